@@ -1,0 +1,10 @@
+"""The one door from a value to the output layer, which only Jupyter opens."""
+
+from importlib import import_module
+
+
+class Displayed:
+    """A value that a notebook shows as HTML."""
+
+    def _repr_html_(self) -> str:
+        return str(import_module("markov_ladders.output.notebook").to_html(self))

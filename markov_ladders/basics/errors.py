@@ -1,0 +1,76 @@
+"""The two ways a question is refused: it is unclear, or it is too large."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong, with its remedy.
+
+    `subject` names the entry at fault, such as `("jump", 27)`, so that a reader can add its line.
+    """
+
+    message: str
+    subject: Hashable = None
+    place: str = ""
+
+    def __str__(self) -> str:
+        if self.place:
+            return f"{self.place}: {self.message}"
+        return self.message[:1].upper() + self.message[1:]
+
+
+class InputError(ValueError):
+    """A board, a rule, a question or a file cannot be used. The message has a line per fault."""
+
+    def __init__(self, *faults: Fault | str) -> None:
+        super().__init__(*faults)
+        self.faults = tuple(Fault(each) if isinstance(each, str) else each for each in faults)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+class LimitError(InputError):
+    """The question is sound, but past a stated limit on size or work."""
+
+
+def refuse(faults: Sequence[Fault]) -> None:
+    """Raise all the faults at once, if there are any."""
+    if faults:
+        raise InputError(*faults)
+
+
+def quote(value: object) -> str:
+    r"""A user's value, made short and printable for a message.
+
+    >>> print(quote("red\x1b[31m"))
+    'red\x1b[31m'
+    """
+    try:
+        text = repr(value) if isinstance(value, str) else str(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
+        return "a huge number"
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    """Words as a sentence lists them.
+
+    >>> listing([3, 16, 20])
+    '3, 16 and 20'
+    """
+    *others, final = map(str, words)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def suggestion(word: object, valid: Sequence[str]) -> str:
+    """The remedy for an unknown word: the nearest valid one, or else all of them.
+
+    >>> suggestion("overshot", ["overshoot", "die"])
+    "Did you mean 'overshoot'?"
+    """
+    near = get_close_matches(word[:60].lower(), valid, n=1) if isinstance(word, str) else []
+    return f"Did you mean '{near[0]}'?" if near else f"Use {listing(valid, 'or')}."

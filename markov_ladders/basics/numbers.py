@@ -1,0 +1,201 @@
+"""The numbers that answers are made of: a fraction, or a float with a proven error bound."""
+
+import math
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, NamedTuple, Self, TypeAlias
+
+SHOWN_DIGITS = 12
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """`Fraction` trusts a Rational to be in lowest terms, which saves a quadratic gcd."""
+
+    numerator: int
+    denominator: int
+
+
+class Exact(Fraction):
+    """An exact answer. Unlike a plain `Fraction`, it prints at any length.
+
+    >>> third = Exact(1, 3)
+    >>> str(third), third.decimal, third.error, f"{third:.2%}"
+    ('1/3', '0.333333333333', 0, '33.33%')
+    """
+
+    error = 0
+    _digits = SHOWN_DIGITS
+
+    @classmethod
+    def _from_lowest_terms(cls, numerator: int, denominator: int, digits: int) -> Self:
+        number = cls(_LowestTerms(numerator, denominator))  # type: ignore[call-overload]
+        number._digits = digits
+        return number  # type: ignore[no-any-return]
+
+    @property
+    def decimal(self) -> str:
+        """The value, rounded to 12 significant digits or to as many as were asked for."""
+        return to_decimal(self, Fraction(0), self._digits)
+
+    def __str__(self) -> str:
+        top = integer_text(self.numerator)
+        return top if self.denominator == 1 else f"{top}/{integer_text(self.denominator)}"
+
+    def __repr__(self) -> str:
+        return f"Fraction({integer_text(self.numerator)}, {integer_text(self.denominator)})"
+
+    def __format__(self, spec: str) -> str:
+        if not spec or spec[-1] not in "eEfFgG%":
+            return format(str(self), spec)
+        return format(Decimal(to_decimal(self, Fraction(0), max(self._digits, 1000))), spec)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._from_lowest_terms, (self.numerator, self.denominator, self._digits)
+
+
+def _staying_exact(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def method(*operands: Any) -> Any:
+        result = operation(*operands)
+        return Exact(result) if type(result) is Fraction else result
+
+    return method
+
+
+# Sums and products of answers are as long as the answers, so they must print too.
+for _name in "add radd sub rsub mul rmul truediv rtruediv pow neg abs".split():  # noqa: SIM905
+    setattr(Exact, f"__{_name}__", _staying_exact(getattr(Fraction, f"__{_name}__")))
+
+
+class Approximate(float):
+    """A float with a proof: the truth is within `error` of it. It prints proven digits only.
+
+    >>> third = Approximate(Fraction(333_334, 10**6), Fraction(1, 10**6))
+    >>> third, abs(third - 1 / 3) <= third.error
+    (0.33333, True)
+    """
+
+    _middle: Fraction
+    _radius: Fraction
+    _digits: int
+
+    def __new__(cls, middle: Fraction, radius: Fraction, digits: int = SHOWN_DIGITS) -> Self:
+        number = super().__new__(cls, to_float(middle))
+        number._middle, number._radius, number._digits = middle, radius, digits
+        return number
+
+    @property
+    def error(self) -> float:
+        """A bound on the distance from this float to the truth."""
+        if math.isinf(self):
+            return math.inf
+        bound = self._radius + abs(self._middle - Fraction(self))
+        return math.nextafter(to_float(bound), math.inf) if bound else 0.0
+
+    @property
+    def decimal(self) -> str:
+        """The proven digits, which may be more than a float can hold."""
+        return to_decimal(self._middle, self._radius, self._digits)
+
+    def __repr__(self) -> str:
+        return self.decimal
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._middle, self._radius, self._digits)
+
+
+class Infinite(float):
+    """The exact answer "infinite", such as the mean of a game that may never end."""
+
+    error = 0
+    decimal = "inf"
+
+
+INFINITY = Infinite("inf")
+Number: TypeAlias = Exact | Approximate | Infinite
+
+
+def bounds(number: Number) -> tuple[Fraction | float, Fraction | float]:
+    """The least and the most that the truth can be."""
+    if isinstance(number, Approximate):
+        return number._middle - number._radius, number._middle + number._radius
+    return number, number
+
+
+def evident_sign(first: Number, second: Number) -> int:
+    """The sign of first - second, or 0 if they are equal or their bounds overlap."""
+    (first_low, first_high), (second_low, second_high) = bounds(first), bounds(second)
+    return (first_low > second_high) - (first_high < second_low)
+
+
+def to_float(value: Fraction | float) -> float:
+    """The nearest float, which is infinite for a value beyond them."""
+    return float(value) if abs(value) <= sys.float_info.max else math.inf
+
+
+def integer_text(value: int) -> str:
+    """An integer's digits, however many."""
+    if value.bit_length() < 2000:
+        return str(value)
+    from flint import fmpz
+
+    return str(fmpz(value))
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of a positive number's first digit.
+
+    >>> magnitude(Fraction(999)), magnitude(Fraction(1, 1000))
+    (2, -3)
+    """
+    power = math.floor(math.log10(value.numerator) - math.log10(value.denominator)) - 1
+    while _at_least(value, power + 1):
+        power += 1
+    return power
+
+
+def _at_least(value: Fraction, power: int) -> bool:
+    top, bottom = _shifted(value, power)
+    return top >= bottom
+
+
+def _shifted(value: Fraction, power: int) -> tuple[int, int]:
+    """value / 10**power, as a numerator and a denominator."""
+    return value.numerator * 10 ** max(-power, 0), value.denominator * 10 ** max(power, 0)
+
+
+def proven_digits(middle: Fraction, radius: Fraction) -> float:
+    """How many significant digits of `middle` are right, for any truth within `radius`."""
+    if not radius:
+        return math.inf
+    return magnitude(abs(middle)) - magnitude(2 * radius) if middle else 0
+
+
+def to_decimal(middle: Fraction, radius: Fraction, digits: int) -> str:
+    """At most `digits` digits, within one unit of the last of any truth within `radius`.
+
+    The radius takes at most half of that unit, and rounding the other half.
+
+    >>> to_decimal(Fraction(2, 3), Fraction(1, 10**5), 12), to_decimal(Fraction(1, 8), 0, 12)
+    ('0.6667', '0.125')
+    """
+    if not middle and not radius:
+        return "0"
+    size = abs(middle)
+    place = magnitude(size or radius) - digits + 1
+    if radius:
+        place = max(place, magnitude(2 * radius) + 1)
+    top, bottom = _shifted(size, place)
+    units = (2 * top + bottom) // (2 * bottom)
+    if units == 10**digits:
+        units, place = units // 10, place + 1
+    text = integer_text(units)
+    if not radius and top % bottom == 0:
+        whole_part = -place if place <= 0 else len(text)
+        spare = min(len(text) - len(text.rstrip("0")), whole_part)
+        text, place = text[: len(text) - spare], place + spare
+    sign = "-" if middle < 0 and units else ""
+    return sign + format(Decimal(f"{text}e{place}"), "g")

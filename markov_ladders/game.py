@@ -1,0 +1,229 @@
+"""The front door: a game, and every question that can be put to it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+from warnings import warn
+
+from .basics.display import Displayed
+from .basics.errors import InputError
+from .queries import absorption, jumps, length, lint, matrix, odds, squares
+from .queries.setting import Setting, demand
+from .spec.board import Board, Jumps
+from .spec.rules import Rules
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+    from .verification.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Game(Displayed):
+    """A board under a set of rules.
+
+    Queries give fractions where those are cheap, and otherwise floats with a proven `.error`.
+    `exact=True` demands fractions, `exact=False` skips them, and `digits=50` demands 50 digits.
+
+    >>> game = Game(Board(squares=9, ladders={2: 7}, snakes={8: 3}), Rules(die=2))
+    >>> game.length().shortest()
+    2
+    """
+
+    board: Board
+    rules: Rules = field(default_factory=Rules)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.board, Board) and isinstance(self.rules, Rules)):
+            raise InputError("a Game is made of a Board and Rules. For a file or a name, use load().")
+        self._setting  # noqa: B018  Refuses rules that do not fit the board.
+
+    @cached_property
+    def _setting(self) -> Setting:
+        return Setting(self.board, self.rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.board, self.rules)
+
+    def replace(self, *, add: Jumps = (), remove: Iterable[int] = (), **rules: object) -> "Game":
+        """What if: this game with jumps removed and added, or with other rules.
+
+        >>> game = load("milton-bradley")
+        >>> game.replace(remove=[87]).length().mean() < game.length().mean()
+        True
+        """
+        return Game(self.board.with_jumps(add, remove), self.rules.replace(**rules))
+
+    @property
+    def declined(self) -> tuple[int, ...]:
+        """With `climb="best"`, the reachable feet of the ladders that are not taken."""
+        return self._setting.declined
+
+    def length(
+        self,
+        unit: str | None = None,
+        *,
+        players: int | None = None,
+        start: int | Iterable[int] | None = None,
+        until: str = "first",
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> "length.Length":
+        """How long the game lasts, in "turns", "rolls" or "rounds".
+
+        The default is turns for one player and rounds for several. `start` is one square, or one
+        for each seat. With `until="all"` the game runs until everyone has finished.
+
+        >>> load("milton-bradley").length(players=4).median()
+        18
+        """
+        seats = self._setting.seats(players, start)
+        return length.length(self._setting, seats, unit, until, demand(exact, digits))
+
+    def absorption(
+        self,
+        *,
+        start: int | None = None,
+        stop_at: Iterable[int] = (),
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> "absorption.Absorption":
+        """The chance that one piece ends on the last square, in each trap, or on a `stop_at` square.
+
+        >>> Game(Board(squares=3, traps=[1]), Rules("simple", die=2)).absorption()
+        {1: Fraction(1, 2), 3: Fraction(1, 2)}
+        """
+        setting, wanted = self._setting, demand(exact, digits)
+        return absorption.absorption(setting, setting.start(start), setting.stops(stop_at), wanted)
+
+    def odds(
+        self,
+        players: int | None = None,
+        *,
+        start: int | Iterable[int] | None = None,
+        roll_off: bool = False,
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> "odds.Odds":
+        """Who wins, among two players or as many as are given. `roll_off` picks who begins.
+
+        >>> load("milton-bradley").odds(players=2).win[0].decimal
+        '0.507911593870'
+        """
+        seats = self._setting.seats(players, start, usual=2)
+        return odds.odds(self._setting, seats, bool(roll_off), demand(exact, digits))
+
+    def squares(
+        self,
+        *,
+        after: int | None = None,
+        start: int | None = None,
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> "dict[int, squares.Square]":
+        """For each square from 0: the turns left, the visits, and the chance of being there.
+
+        >>> load("milton-bradley").squares(after=1)[38].here
+        Fraction(1, 6)
+        """
+        setting = self._setting
+        return squares.squares(setting, setting.start(start), after, demand(exact, digits))
+
+    def jumps(
+        self, *, start: int | None = None, exact: bool | None = None, digits: int | None = None
+    ) -> "dict[int, jumps.Jump]":
+        """What each snake and ladder is worth, by the square where it starts.
+
+        >>> load("milton-bradley").jumps()[1].hit
+        Fraction(1, 6)
+        """
+        return jumps.jumps(self._setting, self._setting.start(start), demand(exact, digits))
+
+    def matrix(
+        self, step: str = "turn", *, expand: bool = False, start: int | None = None
+    ) -> "matrix.Matrix":
+        """One piece's transition matrix, for a "turn" or a "roll". `expand` shows a turn's parts.
+
+        >>> "103>97+" in load("milton-bradley", preset="ular-tangga").matrix(expand=True).states
+        True
+        """
+        return matrix.matrix(self._setting, self._setting.start(start), step, bool(expand))
+
+    def check(self) -> list[str]:
+        """Warnings of what is legal but probably not meant.
+
+        >>> Game(Board(squares=20, ladders={2: 9}, snakes={9: 4})).check()
+        ['Chained jumps: 2 -> 9 -> 4. Under these rules a piece takes both.']
+        """
+        return lint.warnings(self._setting)
+
+    def simulate(
+        self,
+        games: int = 10_000,
+        *,
+        players: int | None = None,
+        start: int | Iterable[int] | None = None,
+        seed: int = 0,
+    ) -> "Simulation":
+        """Games played move by move, by code that shares nothing with the model builder.
+
+        >>> load("milton-bradley").simulate(1000, seed=1).turns.shape
+        (1000,)
+        """
+        from .simulation import simulate
+
+        return simulate(self._setting, self._setting.seats(players, start), games, seed)
+
+    def verify(
+        self,
+        lengths: Iterable[float] | str | PathLike[str] | None = None,
+        *,
+        winners: Iterable[int] | None = None,
+        mean: float | str | None = None,
+        games: int | None = None,
+        sd: float | str | None = None,
+        unit: str | None = None,
+        players: int | None = None,
+        column: str | None = None,
+        alpha: float = 0.001,
+    ) -> "Verdict":
+        """Whether a simulator's output fits this game, and if not, its likeliest mistakes.
+
+        Give lengths (a list, a mapping of length to count, or a file), winning seats, or both.
+        Or give a `mean` and the number of `games`.
+
+        >>> game = load("milton-bradley")
+        >>> faulty = game.replace(overshoot="win").simulate(50_000).turns
+        >>> verdict = game.verify(faulty)
+        >>> verdict.ok, verdict.causes[0].name
+        (False, 'too high a roll wins')
+        """
+        from .verification.evidence import gather
+        from .verification.judge import judge
+
+        evidence = gather(lengths, winners, mean, games, sd, unit, players, column)
+        return judge(self._setting, evidence, alpha)
+
+
+def load(
+    source: str | PathLike[str],
+    *,
+    squares: int | None = None,
+    add: Jumps = (),
+    remove: Iterable[int] = (),
+    **rules: object,
+) -> Game:
+    """A built-in board by name, or a board file in any form. Other keywords override its rules.
+
+    A file that gives no size takes `squares`, or else 100 with a warning.
+
+    >>> load("milton-bradley", preset="ular-tangga", die=8).rules
+    Rules(die=8)
+    """
+    from .readers.boards import read_board
+
+    read = read_board(source, squares, add, remove, rules)
+    for note in read.notes:
+        warn(note, stacklevel=2)
+    return Game(read.board, read.rules)

@@ -1,0 +1,128 @@
+"""Several players as a solver's problem: independent, on a joint chain, or as a crowd."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import permutations
+from typing import Protocol
+
+from flint import fmpq
+
+from ..basics import limits
+from ..basics.errors import InputError
+from ..model.joint import Joint, arena, joint_size
+from ..model.moves import MoveTable
+from ..solvers.coupled import CrowdGame, Finishers, Rounds
+from ..solvers.course import Course
+from ..solvers.flows import Flows
+from ..solvers.law import Law
+from ..solvers.precision import Level, Real
+from ..solvers.race import Race, RaceLaw
+
+
+class Contest(Protocol):
+    """Places are seat by place, flattened. Orders follow `itertools.permutations`."""
+
+    def wins(self, level: Level) -> list[Real]: ...
+    def nobody(self, level: Level) -> Real: ...
+    def places(self, level: Level) -> list[Real]: ...
+    def orders(self, level: Level) -> list[Real]: ...
+
+
+def contest(table: MoveTable, squares: Sequence[int], budget: float) -> Contest:
+    """The game in which the seats begin on these squares, and seat 1 rolls first."""
+    if not _interact(table, squares):
+        return _race(table, squares, "turns")
+    if _is_crowd(table, squares):
+        crowd = _crowd(table, squares, budget)
+        return _Tallied(len(squares), crowd.finishers, crowd.nobody)
+    game = _JointGame(table, squares)
+    return _Tallied(len(squares), game.finishers, game.nobody)
+
+
+def length_law(table: MoveTable, squares: Sequence[int], unit: str, until: str, budget: float) -> Law:
+    """The law of that game's length."""
+    seats, last = len(squares), until == "all"
+    if seats == 1:
+        return RaceLaw(_race(table, squares, unit))
+    if last and unit != "rounds":
+        raise InputError(f"the time until all have finished is counted in rounds, not in {unit}.")
+    if unit == "rolls" and table.ends_turn.all() and not (table.board.miss_turn or table.ends[1:]):
+        unit = "turns"
+    if unit != "rolls" and not _interact(table, squares):
+        return RaceLaw(_race(table, squares, unit), last, each=unit == "turns")
+    if unit != "rolls" and not last and _is_crowd(table, squares):
+        crowd = _crowd(table, squares, budget)
+        return crowd if unit == "turns" else Rounds(crowd, seats, partial(crowd.moment, stride=seats))
+    joint = Joint(table, squares, play_on=last)
+
+    def law(clock: str) -> Law:
+        return RaceLaw(Race(Course(joint.chain(clock), [joint.start], joint.goal)))
+
+    return Rounds(law("turns"), seats, law(unit).moment) if unit == "rounds" else law(unit)
+
+
+def _interact(table: MoveTable, squares: Sequence[int]) -> bool:
+    return table.rules.capture and len(squares) > 1
+
+
+def _is_crowd(table: MoveTable, squares: Sequence[int]) -> bool:
+    return joint_size(table, squares) > limits.JOINT_STATES
+
+
+def _race(table: MoveTable, squares: Sequence[int], unit: str) -> Race:
+    return Race(Course(table.chain(unit), [table.state(square) for square in squares], table.goal))
+
+
+def _crowd(table: MoveTable, squares: Sequence[int], budget: float) -> CrowdGame:
+    part, places, _ = arena(table, squares)
+    return CrowdGame(part, places, budget)
+
+
+class _JointGame:
+    """Each first few finishers are a group of edges, which a game crosses at most once."""
+
+    def __init__(self, table: MoveTable, squares: Sequence[int]) -> None:
+        self._joint = Joint(table, squares, play_on=True)
+        self._flows = Flows(self._joint.chain("turns"), self._joint.start)
+
+    def finishers(self, play_on: bool, level: Level) -> Finishers:
+        edges, groups, orders = self._joint.finishes()
+        return dict(zip(orders, self._flows.crossings(edges, groups, len(orders), level), strict=True))
+
+    @cached_property
+    def _sure(self) -> bool:
+        return self._joint.surely_won()
+
+    def nobody(self, level: Level) -> Real:
+        if self._sure:
+            return fmpq(0)
+        return 1 - sum(p for order, p in self.finishers(False, level).items() if len(order) == 1)
+
+
+class _Tallied:
+    """A contest, from the chances of each first few finishers."""
+
+    def __init__(
+        self,
+        seats: int,
+        finishers: Callable[[bool, Level], Finishers],
+        nobody: Callable[[Level], Real],
+    ) -> None:
+        self._seats, self._finishers, self._nobody = range(seats), finishers, nobody
+
+    def wins(self, level: Level) -> list[Real]:
+        found = self._finishers(False, level)
+        return [found.get((seat,), fmpq(0)) for seat in self._seats]
+
+    def nobody(self, level: Level) -> Real:
+        return self._nobody(level)
+
+    def places(self, level: Level) -> list[Real]:
+        table = [[fmpq(0) for _ in self._seats] for _ in self._seats]
+        for order, chance in self._finishers(True, level).items():
+            table[order[-1]][len(order) - 1] += chance
+        return [chance for row in table for chance in row]
+
+    def orders(self, level: Level) -> list[Real]:
+        found = self._finishers(True, level)
+        return [found.get(order, fmpq(0)) for order in permutations(self._seats)]

@@ -1,0 +1,146 @@
+"""How long a game lasts."""
+
+import math
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+
+from flint import arb, ctx, fmpq
+
+from ..basics import limits
+from ..basics.display import Displayed
+from ..basics.errors import InputError, quote
+from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
+from ..basics.progress import track
+from ..basics.values import as_ratio, as_whole, choice, whole
+from ..solvers.law import Law
+from ..solvers.precision import Demand, Level, Real, settle, settle_one
+from .contest import length_law
+from .setting import Setting
+
+UNITS = ("turns", "rolls", "rounds")
+UNTIL = ("first", "all")
+
+
+@dataclass(frozen=True, eq=False)
+class Length(Displayed):
+    """The distribution of a game's length. A game that never finishes has infinite length.
+
+    Each figure is worked out when it is asked for.
+
+    >>> from markov_ladders import Board, Game, Rules
+    >>> length = Game(Board(squares=2), Rules("classic", die=2)).length()
+    >>> length.mean(), length.var(), length.pmf(3), length.median()
+    (Fraction(2, 1), Fraction(2, 1), Fraction(1, 8), 1)
+    """
+
+    unit: str
+    until: str
+    start: tuple[int, ...]
+    _law: Law = field(repr=False)
+    _demand: Demand = field(repr=False)
+
+    def finish(self) -> Number:
+        """The chance that the game finishes."""
+        return self._settle(lambda level: self._law.moment(0, level))
+
+    def mean(self) -> Number:
+        """The expected length, which is infinite if the game may never finish."""
+        return self.mean_if_finished() if self._law.sure else INFINITY
+
+    def var(self) -> Number:
+        """The variance."""
+        return self.var_if_finished() if self._law.sure else INFINITY
+
+    def std(self) -> Number:
+        """The standard deviation: a fraction only if the variance is a perfect square."""
+        if not self._law.sure:
+            return INFINITY
+        wanted = replace(self._demand, exact=self._demand.exact and None)
+        return settle_one(self._deviation, wanted)
+
+    def _deviation(self, level: Level) -> Real:
+        variance = self._law.variance(level)
+        if isinstance(variance, fmpq) and variance.p.is_square() and variance.q.is_square():
+            return variance.sqrt()
+        with ctx.workprec(max(ctx.prec, 4 * (self._demand.digits or SHOWN_DIGITS) + 64)):
+            return arb(variance).nonnegative_part().sqrt()
+
+    def mean_if_finished(self) -> Number:
+        """The mean of the games that finish."""
+        return self._settle(self._finishing().mean)
+
+    def var_if_finished(self) -> Number:
+        """The variance of the games that finish."""
+        return self._settle(self._finishing().variance)
+
+    def _finishing(self) -> Law:
+        if not self._law.sure and self._law.shortest is None:
+            raise InputError("no game on this board finishes, so finished games have no mean.")
+        return self._law
+
+    def pmf(self, n: int) -> Number:
+        """The chance that the length is exactly n."""
+        return self._settle(lambda level: self._law.pmf(_time(n), level))
+
+    def cdf(self, n: int) -> Number:
+        """The chance that the length is at most n."""
+        return self._settle(lambda level: self._law.cdf(_time(n), level))
+
+    def sf(self, n: int) -> Number:
+        """The chance that the length is more than n."""
+        return self._settle(lambda level: self._law.sf(_time(n), level))
+
+    def ppf(self, q: object) -> int | float:
+        """The least n whose cdf reaches q, or infinity. A float q is the decimal that it prints as."""
+        share = as_ratio(q)
+        if share is None or not 0 < share <= 1:
+            raise InputError(f"{quote(q)} cannot be a quantile. Use a share above 0, up to 1.")
+        found = self._law.quantile(fmpq(share.numerator, share.denominator), self._demand.budget)
+        return found or math.inf
+
+    def median(self) -> int | float:
+        """The least n by which half of the games have finished, or infinity."""
+        return self.ppf("1/2")
+
+    def mode(self) -> int | float:
+        """The likeliest finite length, and the smallest of a tie. Infinity if there is none."""
+        return self._law.mode(self._demand.budget) or math.inf
+
+    def shortest(self) -> int | float:
+        """The least possible length, or infinity."""
+        return self._law.shortest or math.inf
+
+    def _settle(self, compute: Callable[[Level], Real]) -> Number:
+        return settle_one(compute, self._demand)
+
+    def _within(self, wanted: Demand) -> "Length":
+        """The same distribution, under another demand."""
+        other = copy(self)
+        vars(other)["_demand"] = wanted
+        return other
+
+    def _table(self, times: Sequence[int]) -> list[tuple[int, Number, Number]]:
+        """The pmf and the cdf at many times, all in the same arithmetic."""
+
+        def compute(level: Level) -> list[Real]:
+            each = level.shared(2 * len(times)) if level.exact else level
+            chances = (self._law.pmf, self._law.cdf)
+            return [f(n, each) for n in track(times[::-1], "Tabulating") for f in chances[::-1]][::-1]
+
+        values = settle(compute, self._demand)
+        return list(zip(times, values[::2], values[1::2], strict=True))
+
+
+def _time(n: object) -> int:
+    negative = (as_whole(n) or 0) < 0
+    return 0 if negative else whole(n, "a length of game", 0, limits.TURNS)
+
+
+def length(
+    setting: Setting, squares: tuple[int, ...], unit: str | None, until: str, wanted: Demand
+) -> Length:
+    unit = choice(unit or ("rounds" if squares[1:] else "turns"), "unit", UNITS)
+    until = choice(until, "value of until", UNTIL)
+    law = length_law(setting.moves, squares, unit, until, wanted.budget)
+    return Length(unit, until, squares, law, wanted)

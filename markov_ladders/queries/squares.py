@@ -1,0 +1,97 @@
+"""The game as seen from each square."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from ..basics import limits
+from ..basics.errors import LimitError
+from ..basics.numbers import INFINITY, Number
+from ..basics.values import whole
+from ..model.moves import MoveTable
+from ..solvers.course import Course
+from ..solvers.flows import Flows
+from ..solvers.precision import Demand, Level, Real, settle
+from ..solvers.stepping import position
+from .setting import Setting
+
+
+@dataclass(frozen=True)
+class Square:
+    """One square's figures. `mean` and `finish` are for a piece that is placed on it."""
+
+    mean: Number  # turns left
+    finish: Number
+    visits: Number  # turns begun here, missed ones included
+    here: Number | None = None  # the chance of being here after the turns asked about
+
+
+def squares(setting: Setting, start: int, after: int | None, wanted: Demand) -> dict[int, Square]:
+    if setting.board.squares >= limits.TABLE_ROWS:
+        raise LimitError(
+            f"a table of {setting.board.squares:,} squares is past the limit of "
+            f"{limits.TABLE_ROWS:,} rows. Ask about one square, with `turns --from`."
+        )
+    table = setting.moves
+    columns = [*prospects(table, wanted), visits(table, start, wanted)]
+    if after is not None:
+        columns.append(whereabouts(table, start, whole(after, "the turns", 0, limits.TURNS), wanted))
+    return {square: Square(*row) for square, row in enumerate(zip(*columns, strict=True))}
+
+
+def prospects(table: MoveTable, wanted: Demand) -> tuple[list[Number], list[Number]]:
+    """From each square, the mean turns left and the chance of finishing."""
+    last = table.board.squares
+    open_squares = np.setdiff1d(np.arange(last), table.ends)
+    course = Course(table.turns, np.searchsorted(table.square, open_squares), table.goal)
+    index = dict(zip(open_squares.tolist(), course.starts, strict=True))
+
+    def mean(square: int, level: Level) -> Real:
+        sure = square in index and course.sure[index[square]]
+        return course.moment(index[square], 1, level) if sure else INFINITY
+
+    def finish(square: int, level: Level) -> Real:
+        return course.moment(index[square], 0, level) if square in index else fmpq(0)
+
+    return (
+        settle(lambda level: [*(mean(it, _each(level)) for it in range(last)), fmpq(0)], wanted),
+        settle(lambda level: [*(finish(it, _each(level)) for it in range(last)), fmpq(1)], wanted),
+    )
+
+
+def _each(level: Level) -> Level:
+    """Putting every square's fraction in lowest terms costs several times the solve."""
+    return level.shared(4) if level.exact else level
+
+
+def visits(table: MoveTable, start: int, wanted: Demand) -> list[Number]:
+    """The turns that a game can expect to begin on each square."""
+    flows = Flows(table.turns, table.state(start))
+    beginning = table.ends_turn & (table.next < len(table))
+
+    def compute(level: Level) -> list[Real]:
+        found = flows.into(beginning, table.squares, table.board.squares + 1, _each(level))
+        if found[start] is not INFINITY:
+            found[start] += 1
+        return found
+
+    return settle(compute, wanted)
+
+
+def whereabouts(table: MoveTable, start: int, turns: int, wanted: Demand) -> list[Number]:
+    """The chance of being on each square after so many turns."""
+    chain, first = table.turns, table.state(start)
+    reached = chain.reachable([first])
+    states = np.flatnonzero(reached[: len(table)])
+    nodes = np.append(states, len(table) + np.arange(chain.ends))
+
+    def compute(level: Level) -> list[Real]:
+        found = [fmpq(0)] * (table.board.squares + 1)
+        chances = position(chain.within(states), int(np.searchsorted(states, first)), turns, level)
+        for node, chance in zip(nodes, chances[:-1], strict=True):
+            if reached[node]:
+                found[table.squares[node]] += chance
+        return found
+
+    return settle(compute, wanted)

@@ -1,0 +1,173 @@
+"""Odds and lengths for walks that are not independent: on their joint chain, or as a crowd."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import TypeAlias
+
+import numpy as np
+from flint import arb, fmpq
+
+from ..basics.errors import LimitError
+from .chain import Array
+from .course import Course
+from .crowd import UNIT, Arena, Crowd, Play
+from .law import Law
+from .precision import Level, Real, give_or_take
+
+Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first finishers are these
+
+CROWD_DIGITS = 10
+
+
+class Rounds(Law):
+    """The law of turns, counted in whole rounds. The moments need a source of their own."""
+
+    def __init__(self, turns: Law, seats: int, moment: Callable[[int, Level], Real]) -> None:
+        self._turns, self._seats, self._moment, self.sure = turns, seats, moment, turns.sure
+
+    @property
+    def shortest(self) -> int | None:
+        return self._turns.shortest and -(-self._turns.shortest // self._seats)
+
+    @property
+    def longest_if_bounded(self) -> int:
+        return self._turns.longest_if_bounded
+
+    def moment(self, power: int, level: Level) -> Real:
+        return self._moment(power, level)
+
+    def pmf(self, time: int, level: Level) -> Real:
+        return sum(self._turns.pmf(time * self._seats - k, level) for k in range(self._seats))
+
+    def cdf(self, time: int, level: Level) -> Real:
+        return self._turns.cdf(time * self._seats, level)
+
+    def sf(self, time: int, level: Level) -> Real:
+        return self._turns.sf(time * self._seats, level)
+
+    def pending(self, time: int, level: Level) -> Real:
+        return self._turns.pending(time * self._seats, level)
+
+    def afford_search(self, level: Level) -> None:
+        self._turns.afford_search(level)
+
+
+class CrowdGame(Law):
+    """A game with too many joint states for a chain: the law of its turns, and its finishers."""
+
+    def __init__(self, arena: Arena, places: Sequence[int], budget: float) -> None:
+        self._arena, self._places, self._seats = arena, tuple(places), len(places)
+        self._size = f"{self._seats} players in {arena.positions**self._seats:,} joint positions"
+        Level(1, budget).afford(f"following {self._size}", 0, 40.0 * arena.positions**self._seats)
+        alone = Course(arena.chain, [arena.home, *places], len(arena.chain))
+        if not alone.hopeful.all() or arena.chain.recurrent().any():
+            raise LimitError(
+                f"a piece can get stuck on this board, which is not solved for {self._size}. "
+                "Use fewer players, or mend the board: `check` says where."
+            )
+        self.sure = not arena.perilous
+        self._steps = alone.solver.steps
+        self._crowd = Crowd(arena)
+        self._most_turns = 200 * self._steps * self._seats
+        self.afford_search(Level(64, budget))
+
+    def afford_search(self, level: Level) -> None:
+        if not level.machine or (level.digits or 0) > CROWD_DIGITS:
+            raise LimitError(
+                f"for {self._size}, the limit is {CROWD_DIGITS} digits on demand, and no fractions. "
+                "Leave out --exact and --digits, or use fewer players."
+            )
+        seconds, memory = self._crowd.cost(self._seats)
+        level.afford(f"following {self._size}", 16 * self._steps * seconds, memory)
+
+    @cached_property
+    def _play(self) -> Play:
+        tensor = np.zeros((self._crowd.size,) * self._seats)
+        tensor[self._places] = 1
+        return self._crowd.play(tensor, self._most_turns)
+
+    def _ball(self, value: float, level: Level, unseen: bool = False) -> arb:
+        """A sum of the record, and if `unseen`, any part of what was left at its end."""
+        self.afford_search(level)
+        half = self._play.left / 2 * unseen
+        return give_or_take(arb(value) + half, self._play.error + half)
+
+    def finishers(self, play_on: bool, level: Level) -> Finishers:
+        self.afford_search(level)
+        if play_on:
+            return self._orders
+        won = self._play.won
+        seats = range(self._seats)
+        return {(k,): self._ball(math.fsum(won[k :: self._seats]), level, True) for k in seats}
+
+    @cached_property
+    def _orders(self) -> Finishers:
+        found: Finishers = {}
+
+        def follow(play: Play, done: tuple[int, ...], seats: list[int], error: float) -> None:
+            error += play.error + play.left
+            for index, (seat, others) in enumerate(zip(seats, play.others, strict=True)):
+                found[(*done, seat)] = arb(math.fsum(play.won[index :: len(seats)]), error)
+                if rest := seats[index + 1 :] + seats[:index]:
+                    later = self._crowd.play(others.copy(), self._most_turns)
+                    follow(later, (*done, seat), rest, error)
+
+        follow(self._play, (), list(range(self._seats)), 0.0)
+        return found
+
+    def nobody(self, level: Level) -> Real:
+        self.afford_search(level)
+        if self.sure:
+            return fmpq(0) if self._patience else None
+        return self._ball(self._play.abandoned, level, unseen=True)
+
+    @cached_property
+    def _patience(self) -> int:
+        return self._crowd.patience(self._seats, self._most_turns)
+
+    @cached_property
+    def _done(self) -> list[float]:
+        return [0.0, *accumulate(self._play.won)]
+
+    @property
+    def shortest(self) -> int | None:
+        return next((turn for turn, mass in enumerate(self._play.won, start=1) if mass), None)
+
+    @property
+    def longest_if_bounded(self) -> int:
+        return int(self._seats * len(self._arena.chain) ** self._seats)
+
+    def moment(self, power: int, level: Level, stride: int = 1) -> Real:
+        """Of the time in turns, or in whole strides of turns.
+
+        An error made at turn t belongs to a game that expects at most t + H turns in all.
+        """
+        self.afford_search(level)
+        play, steps = self._play, self._patience
+        if power == 0 and self.sure:
+            return fmpq(1)
+        times: Array = np.arange(len(play.won)) // stride + 1.0
+        total = math.fsum(times**power * play.won)
+        reach = ((len(play.won) + 2 * steps) / stride + 1) ** power
+        return arb(total, (play.error + play.left) * reach + 4 * UNIT * total)
+
+    def pmf(self, time: int, level: Level) -> Real:
+        self.afford_search(level)
+        if time < (self.shortest or 1):
+            return fmpq(0)
+        won = self._play.won
+        return self._ball(won[time - 1] if time <= len(won) else 0, level, time > len(won))
+
+    def cdf(self, time: int, level: Level) -> Real:
+        self.afford_search(level)
+        if time < (self.shortest or 1):
+            return fmpq(0)
+        return self._ball(self._done[min(time, len(self._done) - 1)], level, time >= len(self._done))
+
+    def sf(self, time: int, level: Level) -> Real:
+        return 1 - self.cdf(time, level)
+
+    def pending(self, time: int, level: Level) -> Real:
+        return self._ball(self._done[-1], level, unseen=True) - self.cdf(time, level)

@@ -1,0 +1,242 @@
+"""Independent walks that take their ticks in turn: who finishes when, and how long it all takes.
+
+At equal times the earlier seat is ahead. So when a seat finishes at t, each earlier seat has had
+t ticks and each later one t - 1, and every event is a product of one factor for each seat.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property, partial, reduce
+from itertools import permutations
+from operator import add, mul
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from ..basics.progress import track
+from .course import Course
+from .extrapolation import WORK
+from .horizons import Horizon, Walker
+from .law import Law
+from .peaks import highest
+from .precision import Level, Real
+from .stepping import Moment
+from .timeline import Timeline
+
+
+def _rivals(walkers: Sequence[Walker], seat: int) -> Iterator[tuple[Any, Any]]:
+    """For each other seat, the chances that it is ahead of, and not ahead of, one finishing now."""
+    for other, walker in enumerate(walkers):
+        if other < seat:
+            yield walker.done, walker.going
+        elif other > seat:
+            yield walker.done_before, walker.going_before
+
+
+def _decides(walkers: Sequence[Walker], seat: int, last: bool = False) -> Any:
+    """The chance that the seat finishes now, and is the first to, or else the last."""
+    factors = [ahead if last else behind for ahead, behind in _rivals(walkers, seat)]
+    return reduce(mul, factors, walkers[seat].now)
+
+
+def _either(chances: Sequence[Real], complements: Sequence[Real]) -> Real:
+    """The chance of any of some independent events, as a sum in which nothing cancels."""
+    return sum(math.prod(complements[:index], start=it) for index, it in enumerate(chances))
+
+
+def _precision(horizon: Horizon) -> AbstractContextManager[Any]:
+    return ctx.workprec(max(ctx.prec, horizon.bits))
+
+
+class Race:
+    """One walk from each start of a course."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.timeline = course, Timeline(course)
+        self.seats = range(len(course.starts))
+
+    def _horizon(self, level: Level, products: int) -> tuple[Horizon, list[Walker]]:
+        horizon = self.timeline.horizon(level)
+        level.afford(WORK, products * horizon.product_seconds)
+        return horizon, [horizon.walkers[start] for start in self.course.starts]
+
+    def decisive(self, power: int, last: bool, level: Level) -> list[Real]:
+        """For each seat, the sum of t^power times the chance that it is first, or last, at t."""
+        horizon, walkers = self._horizon(level, len(self.seats) * (len(self.seats) + 3 * power))
+        with _precision(horizon):
+            return [horizon.total(_decides(walkers, seat, last), power) for seat in self.seats]
+
+    def wins(self, level: Level) -> list[Real]:
+        return self.decisive(0, False, level)
+
+    def nobody(self, level: Level) -> Real:
+        if self.course.sure[self.course.starts].any():
+            return fmpq(0)
+        return math.prod(1 - self.course.moment(start, 0, level) for start in self.course.starts)
+
+    def places(self, level: Level) -> list[Real]:
+        """Seat by place, flattened. A place is one more than the number of rivals ahead."""
+        horizon, walkers = self._horizon(level, len(self.seats) ** 3)
+        found = []
+        with _precision(horizon):
+            for seat in self.seats:
+                by_count = [walkers[seat].now]
+                for ahead, behind in _rivals(walkers, seat):
+                    stay = [chance * behind for chance in by_count]
+                    drop = [chance * ahead for chance in by_count]
+                    by_count = [stay[0], *map(add, stay[1:], drop), drop[-1]]
+                found += [horizon.total(chance) for chance in by_count]
+        return found
+
+    def orders(self, level: Level) -> list[Real]:
+        """The chance of each finishing order, in the order of `itertools.permutations`.
+
+        An order matters only through each finisher's start, and whether that finisher sits before
+        the one it follows. Sorted so, neighbouring orders share most of their work.
+        """
+        starts = self.course.starts
+        patterns = [
+            tuple((starts[seat], seat < order[max(k - 1, 0)]) for k, seat in enumerate(order))
+            for order in permutations(self.seats)
+        ]
+        distinct = sorted(set(patterns))
+        horizon, _ = self._horizon(level, 7 * len(distinct))
+        totals, stack = {}, []
+        previous: tuple[tuple[int, bool], ...] = ()
+        with _precision(horizon):
+            for pattern in track(distinct, "Summing the finishing orders"):
+                shared = next((k for k, it in enumerate(previous) if it != pattern[k]), 0)
+                del stack[shared:]
+                for start, strictly in pattern[shared:]:
+                    now = horizon.walkers[start].now
+                    stack.append(now * horizon.so_far(stack[-1], strictly) if stack else now)
+                totals[pattern], previous = horizon.total(stack[-1]), pattern
+        return [totals[pattern] for pattern in patterns]
+
+
+class RaceLaw(Law):
+    """The time until the first walk finishes, or the last.
+
+    It is counted in rounds, or if `each`, in the ticks of all the seats. One walk alone is a race.
+    """
+
+    def __init__(self, race: Race, last: bool = False, each: bool = False) -> None:
+        self._race, self._course, self._timeline = race, race.course, race.timeline
+        self._starts, self._last = race.course.starts, last
+        self._stride = len(self._starts) if each else 1
+        self._offsets = [seat % self._stride for seat in race.seats]
+        sure = self._course.sure[self._starts]
+        self.sure = bool(sure.all() if last else sure.any())
+
+    def _time(self, round_: int, offset: int) -> int:
+        return (round_ - 1) * self._stride + offset + 1
+
+    @cached_property
+    def shortest(self) -> int | None:
+        rounds = {start: self._course.shortest(start) for start in set(self._starts)}
+        times = [
+            self._time(first, offset)
+            for start, offset in zip(self._starts, self._offsets, strict=True)
+            if (first := rounds[start]) is not None
+        ]
+        if self._last:
+            return max(times) if len(times) == len(self._starts) else None
+        return min(times, default=None)
+
+    @property
+    def longest_if_bounded(self) -> int:
+        return self._stride * (len(self._course.chain) + 1)
+
+    def moment(self, power: int, level: Level) -> Real:
+        if len(self._starts) == 1:
+            return self._course.moment(self._starts[0], power, level)
+        if power == 0:
+            if self.sure:
+                return fmpq(1)
+            chances = [self._course.moment(start, 0, level) for start in self._starts]
+            return math.prod(chances) if self._last else _either(chances, [1 - c for c in chances])
+        # The time is stride * t + shift, with a shift for each seat.
+        shifts = [self._time(0, offset) for offset in self._offsets]
+        return sum(
+            math.comb(power, k) * self._stride**k * shift ** (power - k) * total
+            for k in range(power + 1)
+            if k == power or any(shifts)
+            for shift, total in zip(shifts, self._race.decisive(k, self._last, level), strict=True)
+        )
+
+    def _moments(self, time: int, level: Level) -> list[Moment]:
+        """Each seat's walk, after as many ticks as it has had by this time."""
+        rounds = [(time - offset - 1) // self._stride + 1 for offset in self._offsets]
+        keys = list(zip(self._starts, rounds, strict=True))
+        found = {key: self._timeline.moment(*key, level) for key in set(keys)}
+        return [found[key] for key in keys]
+
+    def _chance(self, offset: int, now: dict[int, Moment], before: dict[int, Moment]) -> Any:
+        """That the game ends in one round, at this offset in it."""
+        walkers = [Walker(*now[at][:3], *before[at][1:3]) for at in self._starts]
+        seats = [seat for seat, own in enumerate(self._offsets) if own == offset]
+        return reduce(add, (_decides(walkers, seat, self._last) for seat in seats))
+
+    def pmf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(0)
+        earlier, offset = divmod(time - 1, self._stride)
+        if len(self._starts) == 1:
+            return self._moments(time, level)[0].now
+        now, before = (
+            {start: self._timeline.moment(start, round_, level) for start in set(self._starts)}
+            for round_ in (earlier + 1, earlier)
+        )
+        return self._chance(offset, now, before)
+
+    def cdf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(0)
+        _, done, going, _ = zip(*self._moments(time, level), strict=True)
+        return math.prod(done) if self._last else _either(done, going)
+
+    def sf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(1)
+        _, done, going, _ = zip(*self._moments(time, level), strict=True)
+        return _either(going, done) if self._last else math.prod(going)
+
+    def pending(self, time: int, level: Level) -> Real:
+        return sum(moment.alive for moment in self._moments(time, level))
+
+    def afford_search(self, level: Level) -> None:
+        if not level.exact:
+            self._timeline.afford_following(level, 8, len(set(self._starts)))
+
+    def peaks(self, level: Level) -> list[int] | None:
+        if level.exact or not self._timeline.is_long(level):
+            return super().peaks(level)
+        form = self._timeline.form(level)
+        head = len(self._course.chain) + 2
+        ranges, floor = [(round_, round_) for round_ in range(1, head + 1)], arb(0)
+        with ctx.workprec(form.bits):
+            while not self.pending(self._time(head, 0), level) < floor:
+                floor = max(floor, arb(self.pmf(self._time(head, 0), level)).lower())
+                ranges.append((head + 1, 2 * head))
+                head *= 2
+                if head.bit_length() > form.bits:
+                    return None
+            return [
+                self._time(round_, offset)
+                for offset in range(self._stride)
+                for round_ in highest(
+                    partial(self._chance_at, offset, level), partial(self._smooth, offset, level), ranges
+                )
+            ]
+
+    def _chance_at(self, offset: int, level: Level, round_: int) -> arb:
+        return arb(self.pmf(self._time(round_, offset), level))
+
+    def _smooth(self, offset: int, level: Level, around: arb, low: int, high: int) -> Any:
+        form = self._timeline.form(level)
+        now, before = (
+            {at: form.smooth(at, around - lag, low - lag, high - lag) for at in set(self._starts)}
+            for lag in (0, 1)
+        )
+        return self._chance(offset, now, before)

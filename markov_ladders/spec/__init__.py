@@ -1,0 +1,1 @@
+"""What a game is: a board and its rules, each checked once, when it is made."""
