@@ -202,8 +202,8 @@ class Game(Displayed):
         from .verification.evidence import gather
         from .verification.judge import judge
 
-        evidence = gather(lengths, winners, mean, games, sd, unit, players, column)
-        return judge(self._setting, evidence, alpha)
+        with gather(lengths, winners, (mean, games, sd), unit, players, column) as evidence:
+            return judge(self._setting, evidence, alpha)
 
 
 def load(

@@ -1,8 +1,9 @@
 """Every stated limit. docs/limits.md gives the reasons, and a test keeps the two in step."""
 
 FILE_BYTES = 32 * 2**20
-PARSED_WHOLE_BYTES = 2**20  # Python source and the like, whose parser takes 500 times the text
-LINE_CHARACTERS = 64 * 2**20
+WORKBOOK_BYTES = 128 * 2**20  # unpacked
+SOURCE_CODE_BYTES = 2**20  # Python's parser takes hundreds of times the memory of its text
+ENTRIES = 4_000_000  # lines and commas, or cells, in a file that is read whole
 NESTING = 20
 NAME_CHARACTERS = 500
 
@@ -22,7 +23,9 @@ MATRIX_ENTRIES = 20_000_000
 TABLE_ROWS = 200_000
 PICTURE_SQUARES = 2_500
 PAGE_SQUARES = 1_000
+LISTED_LENGTHS = 2**21  # the longest game that `verify` and the pictures can list
 GAMES = 10**9
+COUNT = 10**15  # a length or a count in a file of results
 
 # Work is estimated from the size of a question, in seconds of one modern core. It is never timed.
 EASY_SECONDS = 1.0  # fractions are the default up to here

@@ -21,6 +21,11 @@ Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first 
 CROWD_DIGITS = 10
 
 
+def by_round(turns: Array, seats: int) -> Array:
+    """A pmf of turns as a row for each round from 1, and a column for each seat."""
+    return np.pad(turns[1:], (0, (1 - len(turns)) % seats)).reshape(-1, seats)
+
+
 class Rounds(Law):
     """The law of turns, counted in whole rounds. The moments need a source of their own."""
 
@@ -49,6 +54,9 @@ class Rounds(Law):
 
     def pending(self, time: int, level: Level) -> Real:
         return self._turns.pending(time * self._seats, level)
+
+    def masses(self, most: int) -> Array:
+        return np.append(0, by_round(self._turns.masses(most), self._seats).sum(axis=1))
 
     def afford_search(self, level: Level) -> None:
         self._turns.afford_search(level)
@@ -171,3 +179,6 @@ class CrowdGame(Law):
 
     def pending(self, time: int, level: Level) -> Real:
         return self._ball(self._done[-1], level, unseen=True) - self.cdf(time, level)
+
+    def masses(self, most: int) -> Array:
+        return np.array([0.0, *self._play.won])

@@ -5,6 +5,7 @@ from functools import partial
 
 from flint import arb, fmpq
 
+from .chain import Array
 from .precision import MACHINE_BITS, Level, Real, at_least, decide, run, sign
 
 
@@ -39,6 +40,10 @@ class Law(ABC):
     @abstractmethod
     def pending(self, time: int, level: Level) -> Real:
         """At least the chance of a later finite time."""
+
+    @abstractmethod
+    def masses(self, most: int) -> Array:
+        """The pmf from time 0 as in `sketch`, if it dies away within `most` times or so."""
 
     def afford_search(self, level: Level) -> None:  # noqa: B027
         """Refuse at once if a search over time would be too long."""

@@ -12,12 +12,15 @@ from itertools import permutations
 from operator import add, mul
 from typing import Any
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..basics.progress import track
+from . import sketch
+from .chain import Array
 from .course import Course
 from .extrapolation import WORK
-from .horizons import Horizon, Walker
+from .horizons import ArrayHorizon, Horizon, Walker
 from .law import Law
 from .peaks import highest
 from .precision import Level, Real
@@ -204,6 +207,21 @@ class RaceLaw(Law):
 
     def pending(self, time: int, level: Level) -> Real:
         return sum(moment.alive for moment in self._moments(time, level))
+
+    def masses(self, most: int) -> Array:
+        found = {at: sketch.masses(self._course.chain, at, most) for at in set(self._starts)}
+        if len(self._starts) == 1:
+            return found[self._starts[0]]
+        walkers, longest = [], max(map(len, found.values()))
+        for start in self._starts:
+            now = np.pad(found[start], (0, longest - len(found[start])))
+            later = np.append(now[:0:-1].cumsum()[::-1], 0)
+            never = 0 if self._course.sure[start] else max(1 - now.sum(), 0)
+            walkers.append(ArrayHorizon.walker(now, later + never))
+        by_offset = np.zeros((longest, self._stride))
+        for seat, offset in enumerate(self._offsets):
+            by_offset[:, offset] += _decides(walkers, seat, self._last)
+        return by_offset.ravel()[self._stride - 1 :]
 
     def afford_search(self, level: Level) -> None:
         if not level.exact:

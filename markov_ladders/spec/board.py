@@ -71,15 +71,10 @@ class Board(Displayed):
         Board(squares=9, ladders={2: 7}, snakes={6: 1})
         """
         gone = {whole(square, "a square to remove a jump from") for square in items(remove)}
-        refuse([Fault(self._no_jump(square)) for square in sorted(gone - self.jumps.keys())])
+        refuse([no_jump(square, self.jumps) for square in sorted(gone - self.jumps.keys())])
         kept = [jump for jump in self.jumps.items() if jump[0] not in gone]
         ladders, snakes = by_direction([*kept, *pairs(add)])
         return Board(**self._arguments() | {"ladders": ladders, "snakes": snakes})
-
-    def _no_jump(self, square: int) -> str:
-        nearest = sorted(sorted(self.jumps, key=lambda start: abs(start - square))[:4])
-        remedy = f"The nearest start on {listing(nearest)}." if nearest else "The board has none."
-        return f"no jump starts on {quote(square)}, so none can be removed there. {remedy}"
 
     def to_dict(self) -> dict[str, Any]:
         """The board as a JSON file writes it, with every default filled in."""
@@ -114,6 +109,12 @@ def _natural_columns(squares: int) -> int:
     """The squarest grid that the squares fill, or else the squarest that holds them."""
     side = math.isqrt(squares - 1) + 1
     return next((n for n in range(side, side * 3 // 2 + 1) if squares % n == 0), side)
+
+
+def no_jump(square: int, starts: Iterable[int]) -> Fault:
+    nearest = sorted(sorted(starts, key=lambda start: abs(start - square))[:4])
+    remedy = f"The nearest start on {listing(nearest)}." if nearest else "The board has none."
+    return Fault(f"no jump starts on {quote(square)}, so none can be removed there. {remedy}")
 
 
 def pairs(jumps: Jumps) -> list[tuple[Any, Any]]:

@@ -1,0 +1,96 @@
+"""A board from rows and columns, with a header or without."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..basics.errors import quote, suggestion
+from ..basics.values import as_ratio, as_whole
+from .draft import SETTINGS, Draft
+from .tables import Row
+from .typed import is_title, read_jumps
+from .words import KEYS, KINDS, field, plain
+
+
+class _Column(NamedTuple):
+    name: str
+    meaning: str | None
+    kind: str | None  # "snake head" and "ladder foot" may stand side by side
+
+
+def is_header(cells: list[str]) -> bool:
+    meanings = {field(cell)[0] for cell in cells[:100]}
+    return {"start", "end"} <= meanings or {"low", "high"} <= meanings
+
+
+def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> None:
+    columns: list[_Column] = []
+    numbered = 0
+    for line, cells in rows:
+        filled = [cell for cell in cells if cell]
+        key = None if filled[0][0].isdigit() else KEYS.get(plain(filled[0]))
+        if filled[1:] and not filled[-1][0].isdigit() and is_header(cells):
+            columns, numbered = _header(draft, cells, line), 0
+        elif key in ("ladders", "snakes") and len(filled) == 1:
+            kind = KINDS[key]
+        elif key in SETTINGS and (len(filled) == 2 or (filled[1:] and key in ("traps", "miss_turn"))):
+            draft.set(key, filled[1:] if filled[2:] else filled[1], line)
+        elif columns:
+            _read_row(draft, columns, cells, kind, line, numbered)
+            numbered += 1
+        elif draft.lines.keys() <= SETTINGS and _is_caption(filled):
+            draft.add_title(" ".join(filled), line)
+        else:
+            _read_bare_row(draft, filled, kind, line)
+
+
+def _is_caption(cells: list[str]) -> bool:
+    """A title may have been split at its commas or spaces, but a failed header is no title."""
+    if len(cells) > 1 and any(field(cell)[0] in ("start", "end") for cell in cells) and len(cells) < 4:
+        return False
+    return is_title(" ".join(cells))
+
+
+def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:
+    columns = [_Column(cell, *field(cell)) for cell in cells]
+    seen = set()
+    for column in columns:
+        if column.name and column.meaning is None and not column.name.startswith("Unnamed"):
+            remedy = suggestion(column.name, ["from", "to", "kind"])
+            remedy = remedy if remedy.endswith("?") else 'Remove it, or call it "note".'
+            draft.fault(f"the column {quote(column.name)} is not known, and may matter. {remedy}", line)
+        elif column.meaning not in (None, "note") and column[1:] in seen:
+            draft.fault(f"two columns give the jump's {column.meaning}. Keep one.", line)
+        seen.add(column[1:])
+    return columns
+
+
+def _read_row(
+    draft: Draft, columns: list[_Column], cells: list[str], kind: str | None, line: int, index: int
+) -> None:
+    groups: dict[str | None, dict[str, object]] = {}
+    for at, cell in enumerate(cells):
+        column = columns[at] if at < len(columns) else _Column("", None, None)
+        if not cell or column.meaning == "note":
+            continue
+        if column.meaning:
+            groups.setdefault(column.kind, {})[column.meaning] = cell
+        elif not column.name and not (at == 0 and as_whole(cell) in (index, index + 1)):
+            message = f"{quote(cell)} is in a column with no name. Remove it, or head it \"note\"."
+            return draft.fault(message, line)
+    for stated, found in groups.items():
+        draft.record(found, stated or kind, line)
+    return None
+
+
+def _read_bare_row(draft: Draft, cells: list[str], kind: str | None, line: int) -> None:
+    words = [cell for cell in cells if plain(cell) in KINDS]
+    numbers = [cell for cell in cells if cell not in words]
+    if len(words) <= 1 and len(numbers) == 2 and all(as_ratio(it.replace(",", ".")) is not None for it in numbers):
+        draft.jump(numbers[0], numbers[1], KINDS[plain(words[0])] if words else kind, line)
+    elif len(numbers) == 1 and as_whole(numbers[0]) is not None:
+        draft.jump(numbers[0], None, kind, line)
+    elif len(cells) == 1:
+        read_jumps(draft, cells[0], kind, line)
+    else:
+        remedy = "Give each row a from and a to, or name the columns from, to and kind."
+        draft.fault(f"{quote(', '.join(cells))} is not understood. {remedy}", line)

@@ -1,0 +1,125 @@
+"""A file or a pipe, as text, whichever program saved it."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import BinaryIO
+
+from ..basics import limits
+from ..basics.errors import Fault, InputError, LimitError
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("markov-ladders-cp1252", _as_windows_1252)
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream whose first bytes have been looked at. A pipe cannot be wound back."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@dataclass
+class Source:
+    name: str
+    suffix: str
+    head: bytes
+    _stream: BinaryIO
+
+    def place(self, line: int | None = None) -> str:
+        return f"{self.name}, line {line}" if line else self.name
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(Fault(message, place=self.place(line)))
+
+    def too_large(self, what: str, limit: str, line: int | None = None) -> LimitError:
+        return LimitError(Fault(f"{what} is past the limit of {limit}.", place=self.place(line)))
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.head.startswith(b"PK\x03\x04")
+
+    def data(self) -> bytes:
+        data = self.head + self._stream.read(limits.FILE_BYTES)
+        self.check_size(len(data))
+        return data
+
+    def check_size(self, size: int) -> None:
+        if size > limits.FILE_BYTES:
+            raise self.too_large("the file's size", f"{limits.FILE_BYTES // 2**20} MB")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines without their ends, as a stream."""
+        reader = self._decoded(self._stream)
+        for number, line in enumerate(iter(lambda: reader.readline(limits.FILE_BYTES), ""), start=1):
+            if len(line) >= limits.FILE_BYTES:
+                raise self.too_large("a line", f"{limits.FILE_BYTES // 2**20} MB", number)
+            yield number, line.rstrip("\n\x1a")
+
+    def text(self) -> str:
+        return self._decoded(io.BytesIO(self.data()[len(self.head) :])).read().rstrip("\x1a")
+
+    def _decoded(self, rest: BinaryIO) -> io.TextIOWrapper:
+        encoding = self._encoding()
+        errors = "markov-ladders-cp1252" if encoding == "utf-8-sig" else "replace"
+        return io.TextIOWrapper(io.BufferedReader(_Rejoined(self.head, rest)), encoding, errors)
+
+    def _encoding(self) -> str:
+        head = self.head
+        for mark, encoding in _MARKS.items():
+            if head.startswith(mark):
+                return encoding
+        if b"\0" not in head:
+            return "utf-8-sig"
+        even, odd = head[::2].count(0), head[1::2].count(0)
+        if max(even, odd) > 0.4 * len(head) and min(even, odd) < 0.05 * len(head):
+            return "utf-16-le" if odd > even else "utf-16-be"
+        raise self.error("this is neither text nor an xlsx workbook. Save it as CSV or xlsx.")
+
+
+@contextmanager
+def opened(path: str | PathLike[str], hint: str = "") -> Iterator[Source]:
+    """The file at a path, or standard input for "-". `hint` is the remedy if there is none."""
+    name = fspath(path)
+    if name == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed. Name a file in place of -.")
+        yield Source("standard input", "", sys.stdin.buffer.read(4096), sys.stdin.buffer)
+        return
+    try:
+        stream = open(name, "rb")  # noqa: SIM115
+    except (OSError, ValueError) as error:
+        if isinstance(error, FileNotFoundError):
+            message = f"there is no such file. {hint or 'Check the path.'}"
+        elif isinstance(error, IsADirectoryError):
+            message = "this is a folder. Name a file in it."
+        else:
+            message = f"the file cannot be opened ({getattr(error, 'strerror', error)})."
+        raise InputError(Fault(message, place=name or "''")) from None
+    with stream:
+        yield Source(name, Path(name).suffix.lower(), stream.read(4096), stream)

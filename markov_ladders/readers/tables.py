@@ -1,0 +1,121 @@
+"""Rows of cells, from delimited text or from a workbook."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeAlias
+
+from ..basics import limits
+from ..basics.errors import InputError, quote
+from .source import Source
+
+Line: TypeAlias = tuple[int, str]
+Row: TypeAlias = tuple[int, list[str]]
+
+_TRAILING_COMMENT = re.compile(r'^([^"]*?\d[\s,;]*?)\s(?:#|//).*')
+_RULED = re.compile(r"[\s|:+=-]*[=-]{3}[\s|:+=-]*")
+
+
+def is_comment(line: str) -> bool:
+    """A line that starts with # or //, unless # is the name of its first column."""
+    text = line.lstrip()
+    return text.startswith(("#", "//")) and not re.match(r"#[,;\t]\s*\w", text)
+
+
+def significant(lines: Iterable[Line]) -> Iterator[Line]:
+    """Without blank lines, comments and ruled lines."""
+    for number, line in lines:
+        text = line.strip(" \xa0\ufeff\u200b")
+        if text[:1].isdigit() and "#" not in text and "/" not in text:
+            yield number, text
+        elif text.strip() and not is_comment(text) and not _RULED.fullmatch(text[:2000]):
+            yield number, _TRAILING_COMMENT.sub(r"\1", text) if len(text) < 2000 else text
+
+
+def delimiter_of(lines: list[Line]) -> str | None:
+    """The mark that most lines have. Commas come last, as they may be decimal points."""
+    if lines and (stated := re.fullmatch(r'"?sep=(.)"?', lines[0][1], re.IGNORECASE)):
+        return stated[1]
+    bare = [re.sub(r'"[^"]*"', "", text).rstrip("\t") for _, text in lines]
+    bare = [text for text in bare if re.search(r"\d", text)] or bare
+    return next((mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare)), None)
+
+
+def split_rows(source: Source, lines: Iterator[Line]) -> Iterator[Row]:
+    """The rows of significant lines, as a stream. With no delimiter, spaces divide the cells."""
+    first = list(islice(lines, 200))
+    delimiter = delimiter_of(first)
+    if first and re.match('"?sep=', first[0][1], re.IGNORECASE):
+        del first[0]
+    lines = chain(first, lines)
+    for number, text in lines:
+        if '"' in text:
+            cells = _quoted(source, number, text, lines, delimiter or " ")
+        else:
+            cells = (text.strip("|") if delimiter == "|" else text).split(delimiter)
+        if cells := _trimmed(cells):
+            yield number, cells
+
+
+def _quoted(source: Source, number: int, text: str, more: Iterator[Line], mark: str) -> list[str]:
+    """A quoted cell may run on over further lines."""
+    lines = chain([text], (f" {line}" for _, line in islice(more, 100)))
+    if mark in '"\r\n':
+        raise source.error(f"{quote(mark)} cannot divide cells. Remove the sep= line.", 1)
+    try:
+        tidy = (re.sub(rf'" +(?={re.escape(mark)})', '"', line) if mark != " " else line for line in lines)
+        return next(csv.reader(tidy, delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise source.error("a quotation mark is out of place. Pair it, or remove it.", number) from None
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def sheets(source: Source) -> dict[str, list[Row]]:
+    """The rows of each sheet that has a number in it."""
+    from openpyxl import load_workbook
+
+    data = source.data()
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+                raise source.too_large("the unpacked workbook", f"{limits.WORKBOOK_BYTES // 2**20} MB")
+            values, formulas = (
+                load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
+                for only in (True, False)
+            )
+            found = {it.title: list(_sheet(source, it, other)) for it, other in zip(values, formulas, strict=True)}
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no one error for a damaged file.
+        raise source.error("this is not a sound xlsx workbook. Save it again, or as CSV.") from None
+    return {
+        title: rows
+        for title, rows in found.items()
+        if any(re.fullmatch(r"[\d.,\s>-]*\d", cell) for _, cells in rows for cell in cells)
+    }
+
+
+def _sheet(source: Source, values: Any, formulas: Any) -> Iterator[Row]:
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # A file may state a smaller range than it fills.
+    seen = 0
+    for number, (row, written) in enumerate(zip(values.values, formulas.values, strict=True), start=1):
+        if (seen := seen + len(row) + 1) > limits.ENTRIES:
+            raise source.too_large("the sheet", f"{limits.ENTRIES:,} cells", number)
+        if any(value is None and text is not None for value, text in zip(row, written, strict=True)):
+            message = "a formula has no saved value. Open the file in a spreadsheet, and save it."
+            raise source.error(message, number)
+        cells = _trimmed(["" if value is None else str(value) for value in row])
+        if cells and not (is_comment(cells[0]) and cells[0] != "#"):
+            yield number, cells

@@ -1,0 +1,191 @@
+"""The mistakes that simulators make, each with how common it is thought to be.
+
+The weights follow the order seen in public simulators: the finish rule, a wrong jump, no snake
+after a bounce, counting, a cap, the die, ties. They only decide between causes that fit alike.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from ..basics.errors import listing
+from ..spec.board import Board
+from ..spec.dice import dice_of
+from ..spec.rules import OVERSHOOTS, PENALTIES, PRESETS, Rules
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`name` ends the sentence "These fit a game in which". `changes` are (what, to what).
+
+    What is changed is a rule, a part of the board, the jump from a square, or a way of counting.
+    """
+
+    name: str
+    weight: float
+    changes: tuple[tuple[str | int, object], ...]
+
+    def joined(self, other: "Mistake") -> "Mistake | None":
+        """Both mistakes at once, unless they touch the same thing."""
+        if dict(self.changes).keys() & dict(other.changes).keys():
+            return None
+        first, second = sorted((self, other), key=lambda it: (-it.weight, it.name))
+        name = f"{first.name}, and {second.name}"
+        return Mistake(name, first.weight * second.weight / 2, first.changes + second.changes)
+
+
+def mistake(name: str, weight: float, **changes: object) -> Mistake:
+    return Mistake(name, weight, tuple(changes.items()))
+
+
+_OVERSHOOT = {
+    "bounce": "too high a roll bounces back",
+    "stay": "too high a roll stays put",
+    "win": "too high a roll wins",
+    "wrap": "too high a roll wraps round to the start",
+}
+_PENALTY = {
+    "void": "is not played",
+    "none": "is played, and ends the turn",
+    "undo": "undoes the turn",
+    "restart": "sends the piece back to the start",
+}
+
+
+def of_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
+    """Every other value of each rule."""
+    found = [
+        *(mistake(_OVERSHOOT[it], 0.01 if it == "wrap" else 0.1, overshoot=it) for it in OVERSHOOTS),
+        *(
+            mistake(f"the {name} rules are played: {_OVERSHOOT[str(it['overshoot'])]}, and "
+                    f"{_again(it['roll_again'])}", 0.01, **it)
+            for name, it in PRESETS.items()
+            if all(getattr(rules, key) != value for key, value in it.items())
+        ),
+        mistake("no snake is taken after a bounce", 0.08, jump_after_bounce=False),
+        mistake("a bounce takes the snake that it lands on", 0.02, jump_after_bounce=True),
+        *(mistake(_again(it), 0.02 if it in ((), (6,)) else 0.002, roll_again=it) for it in ((), (6,), (1,), (1, 6), "doubles")),
+        *(mistake(f"pieces start on {it}", 0.02, start=it) for it in (0, 1)),
+        mistake("a jump that ends on another does not take it too", 0.02, chain_jumps=False),
+        mistake("a jump that ends on another takes it too", 0.02, chain_jumps=True),
+        mistake("extra rolls have no limit", 0.01, streak_limit=0),
+        mistake("any throw enters the board", 0.01, enter_on=(), enter_to=0),
+        *_streaks(rules),
+        *_entries(),
+        *_dice(rules),
+    ]
+    if seats > 1:
+        found.append(mistake("landing on a piece sends it back", 0.004, capture=True))
+        found.append(mistake("no piece is ever captured", 0.02, capture=False))
+    for each in found:
+        if any(getattr(rules, str(key)) != value for key, value in each.changes):
+            yield each
+
+
+def _again(totals: object) -> str:
+    if not totals:
+        return "no throw earns an extra roll"
+    throws = f"a {listing(totals, 'or a')} earns" if isinstance(totals, tuple) else "doubles earn"
+    return f"{throws} an extra roll"
+
+
+def _streaks(rules: Rules) -> Iterator[Mistake]:
+    words = {1: "first", 2: "second", 3: "third"}
+    for limit, penalty in product(sorted({2, 3, rules.streak_limit} - {0}), PENALTIES):
+        name = f"a turn's {words.get(limit, f'number {limit}')} throw for an extra roll {_PENALTY[penalty]}"
+        yield mistake(name, 0.002, streak_limit=limit, streak_penalty=penalty)
+
+
+def _entries() -> Iterator[Mistake]:
+    for totals, square in product(((6,), (1,), (1, 6)), (0, 1)):
+        name = f"a piece needs a {listing(totals, 'or a')} to enter{', which puts it on 1' * square}"
+        yield mistake(name, 0.002, enter_on=totals, enter_to=square)
+
+
+def _dice(rules: Rules) -> Iterator[Mistake]:
+    totals = [throw.total for throw in rules._throws]
+    low, high = min(totals), max(totals)
+    fair = dice_of(rules.die)
+    if fair and fair[0] > 1:
+        name = f"the totals {low} to {high} are equally likely"
+        again = () if rules.roll_again == "doubles" else rules.roll_again
+        yield mistake(name, 0.03, die=tuple(range(low, high + 1)), roll_again=again)
+        yield mistake("only one die is thrown", 0.01, die=fair[1], roll_again=again)
+    elif fair:
+        for first, last, weight in ((0, high - 1, 0.02), (1, high + 1, 0.02), (1, high - 1, 0.02), (0, high, 0.01)):
+            yield mistake(f"the die runs from {first} to {last}", weight, die=tuple(range(first, last + 1)))
+        yield mistake("two dice are thrown", 0.002, die=f"2d{high}")
+    else:
+        yield mistake("the die is a fair one", 0.02, die=high)
+
+
+def kind_of(start: int, end: int) -> str:
+    return "ladder" if end > start else "snake"
+
+
+def of_board(board: Board) -> Iterator[Mistake]:
+    """Each jump missing or reversed, and whole parts of the board left out."""
+    jumps = board.jumps
+    for start, end in jumps.items():
+        jump = f"the {kind_of(start, end)} from {start}"
+        yield Mistake(f"{jump} is missing", 0.12 / len(jumps), ((start, None),))
+        if end not in jumps:
+            name = f"{jump} is reversed, running from {end} to {start}"
+            yield Mistake(name, 0.02 / len(jumps), ((start, None), (end, start)))
+    for name, part in (("snake", board.snakes), ("ladder", board.ladders)):
+        if len(part) > 1:
+            yield Mistake(f"no {name} is ever taken", 0.005, tuple((start, None) for start in part))
+    if board.traps:
+        yield mistake("traps do nothing", 0.02, traps=())
+    if board.miss_turn:
+        yield mistake("no turn is ever missed", 0.02, miss_turn=())
+    for last in (board.squares - 1, board.squares + 1):
+        yield mistake(f"the game ends on {last}, not {board.squares}", 0.004, squares=last)
+
+
+def of_typing(board: Board) -> Iterator[Mistake]:
+    """Each jump with one of its squares mistyped."""
+    for start, end in board.jumps.items():
+        jump, weight = f"the {kind_of(start, end)} from {start}", 0.003 / len(board.jumps)
+        for other in _typos(end, board.squares):
+            likely = weight * (3 if abs(other - end) in (1, 10) else 1)
+            yield Mistake(f"{jump} is mistyped: it ends on {other}, not {end}", likely, ((start, other),))
+        for other in _typos(start, board.squares):
+            if other not in board.jumps:
+                likely = weight * (3 if abs(other - start) in (1, 10) else 1)
+                yield Mistake(f"{jump} is mistyped: it starts on {other}", likely, ((start, None), (other, end)))
+
+
+def _typos(square: int, last: int) -> list[int]:
+    """One digit changed, dropped or swapped with the next, or off by one.
+
+    >>> _typos(21, last=30)
+    [1, 2, 11, 12, 20, 22, 23, 24, 25, 26, 27, 28, 29]
+    """
+    text = f"{square:02}"
+    found = {square - 1, square + 1}
+    for at in range(len(text)):
+        found |= {int(text[:at] + digit + text[at + 1 :]) for digit in ["", *"0123456789"]}
+        found.add(int(text[:at] + text[at : at + 2][::-1] + text[at + 2 :]))
+    return sorted(other for other in found - {square} if 1 <= other <= last)
+
+
+def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
+    for other in ("rolls", "turns", "rounds")[: 2 if seats == 1 else 3]:
+        if other != unit:
+            yield mistake(f"the count is of {other}, not {unit}", 0.05, unit=other)
+    yield mistake("the count is one short", 0.03, shift=-1)
+    yield mistake("the count is one too many", 0.03, shift=1)
+    if seats == 1:
+        yield mistake("each snake or ladder is counted as a move", 0.02, jumps_count=True)
+    else:
+        rule = "a tie in turns is given to seat 2" if seats == 2 else "a tie in turns is given to the later seat"
+        yield mistake(rule, 0.03, ties="last")
+        yield mistake("a tie in turns, or the first turn, is given to a seat at random", 0.01, ties="even")
+
+
+def of_capping(unit: str, caps: list[int]) -> Iterator[Mistake]:
+    for cap in caps:
+        yield mistake(f"games are cut off at {cap} {unit}", 0.03 / len(caps), cap=(cap, True))
+        name = f"games are cut off near {cap} {unit}, and the longer ones are left out"
+        yield mistake(name, 0.005 / len(caps), cap=(cap, False))

@@ -1,0 +1,82 @@
+"""What a simulator should produce, were it to play a given game and count in a given way."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..basics import limits
+from ..model.moves import MoveTable
+from ..queries.contest import length_law
+from ..solvers import sketch
+from ..solvers.chain import Array, Chain
+from ..solvers.coupled import by_round
+from ..solvers.course import Course
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The chance of each length from 0, and of each seat's win. The rest is unfinished games."""
+
+    pmf: Array
+    wins: Array
+
+    @cached_property
+    def finish(self) -> float:
+        return min(float(self.pmf.sum()), 1.0)
+
+    @cached_property
+    def shares(self) -> Array:
+        """The pmf of the games that finish."""
+        return self.pmf / self.finish if self.finish else self.pmf
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.shares @ np.arange(len(self.pmf)))
+
+    @cached_property
+    def sd(self) -> float:
+        return float(np.sqrt(self.shares @ (np.arange(len(self.pmf)) - self.mean) ** 2))
+
+    def shifted(self, by: int) -> "Profile":
+        return replace(self, pmf=np.pad(self.pmf, (max(by, 0), 0))[max(-by, 0) :])
+
+    def capped(self, at: int, kept: bool) -> "Profile":
+        """Longer games count as `at` if they are kept, and otherwise as unfinished."""
+        pmf = self.pmf[: at + 1].copy()
+        if kept and at < len(pmf):
+            pmf[at] = max(1 - pmf[:at].sum(), 0)
+        return replace(self, pmf=pmf)
+
+    def same_as(self, other: "Profile") -> bool:
+        figures = [(it.finish, it.mean, it.sd, *it.wins) for it in (self, other)]
+        return all(abs(a - b) <= 1e-9 * abs(a) for a, b in zip(*figures, strict=True))
+
+
+def profile(table: MoveTable, seats: int, unit: str, most: int, jumps_count: bool = False) -> Profile:
+    """A game that ends on turn t was won by seat (t - 1) mod seats, so turns give all but rolls."""
+    starts = [table.rules.start] * seats
+    if jumps_count:
+        chain = _with_jumps_counted(table, unit)
+        course = Course(chain, [table.state(starts[0])], goal=len(chain))
+        pmf = sketch.masses(course.chain, course.starts[0], most)
+        return Profile(pmf, pmf.sum(keepdims=True))
+    clock = "rolls" if unit == "rolls" else "turns"
+    pmf = length_law(table, starts, clock, "first", limits.MOST_SECONDS).masses(most)
+    turns = pmf
+    if seats > 1 and clock == "rolls":
+        turns = length_law(table, starts, "turns", "first", limits.MOST_SECONDS).masses(most)
+    rounds = by_round(turns, seats)
+    return Profile(np.append(0, rounds.sum(axis=1)) if unit == "rounds" else pmf, rounds.sum(axis=0))
+
+
+def _with_jumps_counted(table: MoveTable, unit: str) -> Chain:
+    """Each jump puts one more state on its edge, which takes a tick to leave."""
+    chain = table.chain(unit)
+    edges, _ = table.jumps_taken()
+    following = np.where(chain.next < len(chain), chain.next, chain.next + len(edges))
+    delays = np.zeros((len(edges), len(chain.weights)), dtype=following.dtype)
+    for delay, edge in enumerate(edges):
+        delays[delay], following.flat[edge] = following.flat[edge], len(chain) + delay
+    ticks = np.vstack([chain.ticks, np.ones_like(delays, dtype=bool)])
+    return Chain(np.vstack([following, delays]), ticks, chain.weights, chain.ends)

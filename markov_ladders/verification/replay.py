@@ -1,0 +1,112 @@
+"""A log of rolls: its first wrong line, its die, and the mistakes under which it would be right."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from ..model.moves import MoveTable
+from ..readers.samples import Roll
+from .diagnosis import MOST_CAUSES
+from .mistakes import Mistake, kind_of, mistake
+from .referee import Referee
+from .statistics import check
+from .suspects import Suspects
+from .tails import any_stopping
+from .verdict import Cause, Check, WrongLine
+
+KEPT_ROLLS = 2000  # after the first wrong line, to try the mistakes on
+KEPT_MOVES = 200_000
+
+
+class Replay:
+    """Reads the log once. It keeps one game's rolls, and each distinct move."""
+
+    def __init__(self, table: MoveTable, seats: int, rolls: Iterator[Roll], counts_turns: bool) -> None:
+        self._table, self._seats, self._counts_turns = table, seats, counts_turns
+        self.referee = referee = Referee(table, seats, counts_turns)
+        self.first_wrong: WrongLine | None = None
+        self._throws: Counter[int] = Counter()
+        self._moves: dict[tuple[int, int, int], None] = {}
+        self._kept: list[Roll] = []
+        self.games, room, last = 0, KEPT_ROLLS, None
+        for roll in rolls:
+            self._throws[roll.total] += 1
+            same_game = last is not None and roll.game == last.game and last.after != table.board.squares
+            self.games += last is None or (roll.game != last.game if roll.game is not None else not same_game)
+            before = last.after if last and same_game and roll.before is None and seats == 1 else roll.before
+            if before is not None and len(self._moves) < KEPT_MOVES:
+                self._moves[before, roll.total, roll.after] = None
+            if self.first_wrong is None:
+                games = referee.games
+                if objection := referee.objection(roll):
+                    self.first_wrong = WrongLine(roll.line, objection)
+                    self._wrong = roll._replace(before=before)
+                if referee.games > games:
+                    self._kept.clear()
+                self._kept.append(roll)
+            elif room := max(room - 1, 0):
+                self._kept.append(roll)
+            last = roll
+
+    def tests(self) -> list[Check]:
+        rolls, wrong = self._throws.total(), self.first_wrong
+        finding = f"line {wrong.line} breaks the rules" if wrong else f"all {rolls:,} rolls keep the rules"
+        return [Check("replay", float(wrong is None), finding), self._die(self._table)]
+
+    def _die(self, table: MoveTable) -> Check:
+        chances: Counter[int] = Counter()
+        for throw in table.throws:
+            chances[throw.total] += throw.weight
+        rolls, whole = self._throws.total(), chances.total()
+        if strange := sorted(self._throws.keys() - chances.keys()):
+            return Check("die", 0.0, f"it shows {strange[0]}, which it cannot")
+        worst = max(chances, key=lambda it: abs(self._throws[it] / rolls - chances[it] / whole))
+        pvalue = any_stopping([self._throws[it] for it in chances], [w / whole for w in chances.values()])
+        finding = f"{worst} is {self._throws[worst] / rolls:.2%} of throws against {chances[worst] / whole:.2%}"
+        return check("die", pvalue, finding)
+
+    def causes(self, suspects: Suspects, alpha: float) -> tuple[Cause, ...]:
+        """The mistakes that make every kept roll and move legal, and mend what was wrong."""
+        candidates = [*self._read_off(), *suspects.of_the_game()]
+        if self._counts_turns:
+            candidates.append(mistake("the count is of rolls, not turns", 0.05, unit="rolls"))
+        found: dict[tuple[object, ...], Cause] = {}
+        for candidate in sorted(candidates, key=lambda it: -it.weight)[: 10**7 // len(self._table)]:
+            if self.first_wrong is None and "die" not in dict(candidate.changes):
+                continue
+            table = suspects.table(candidate)
+            if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
+                continue
+            if (pvalue := self._die(table).pvalue) > alpha and (profile := suspects.profile(candidate)):
+                found.setdefault(candidate.changes, Cause(candidate.name, profile.mean, pvalue))
+        return tuple(found.values())[:MOST_CAUSES]
+
+    def _read_off(self) -> Iterator[Mistake]:
+        """The jump that the first wrong move suggests, if it is one that the board lacks."""
+        if self.first_wrong is None or self._wrong.before is None:
+            return
+        landing, end = self._wrong.before + self._wrong.total, self._wrong.after
+        jumps = self._table.board.jumps
+        if end == landing:
+            return
+        if landing in jumps:
+            name = f"the {kind_of(landing, jumps[landing])} from {landing} is mistyped: it ends on {end}, not {jumps[landing]}"
+            yield Mistake(name, 0.001, ((landing, end),))
+            return
+        yield Mistake(f"there is a {kind_of(landing, end)} from {landing} to {end}", 0.0005, ((landing, end),))
+        for start in (start for start in jumps if jumps[start] == end):
+            name = f"the {kind_of(start, end)} from {start} is mistyped: it starts on {landing}"
+            yield Mistake(name, 0.001, ((start, None), (landing, end)))
+
+    def _allows(self, table: MoveTable, counts_turns: bool) -> bool:
+        referee = Referee(table, self._seats, counts_turns and self._counts_turns)
+        if any(referee.objection(roll) for roll in self._kept):
+            return False
+
+        @cache
+        def legal(square: int) -> set[tuple[int, int]]:
+            states = range(table.state(square), table.state(square + 1))
+            return {(move.throw.total, move.rest) for state in states for move in table.row(state)}
+
+        last = table.board.squares
+        return all(at <= last and (total, to) in legal(at) for at, total, to in self._moves)

@@ -1,0 +1,90 @@
+"""The game that a simulator with a given mistake is really playing."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..basics.errors import InputError
+from ..model.moves import MoveTable
+from ..queries.setting import Setting
+from ..solvers import sketch
+from ..spec.board import Board, by_direction
+from ..spec.rules import PARSERS
+from . import mistakes
+from .mistakes import Mistake, mistake
+from .profile import Profile, profile
+
+_AFTERWARDS = ("shift", "cap", "ties")  # changes to the record of a game, which need no solving
+
+
+class Suspects:
+    """Solves each suspect once. Ladders that the right game declines stay declined in them."""
+
+    def __init__(self, setting: Setting, seats: int, unit: str, expected: Profile) -> None:
+        self.setting, self.seats, self.unit, self.expected = setting, seats, unit, expected
+        self._rules = setting.rules.replace(climb="always")
+        self._solved: dict[frozenset[Any], Profile | None] = {frozenset(): expected}
+
+    def of_the_game(self) -> list[Mistake]:
+        """Every single mistake in the rules or the board, other than slips of typing."""
+        if self.setting.rules.climb == "best":
+            climbing = mistake("every ladder is climbed", 0.1, climb="always")
+        else:
+            climbing = mistake("ladders that cost turns are declined", 0.001, climb="best")
+        return [*mistakes.of_rules(self._rules, self.seats), *mistakes.of_board(self.setting.played), climbing]
+
+    def table(self, suspect: Mistake) -> MoveTable | None:
+        """The suspect's moves, unless its game cannot be played."""
+        changes: dict[Any, Any] = dict(suspect.changes)
+        board = self.setting.board if "climb" in changes else self.setting.played
+        rules = {key: value for key, value in changes.items() if key in PARSERS}
+        parts = {key: changes[key] for key in ("squares", "traps", "miss_turn") if key in changes}
+        jumps = {key: value for key, value in changes.items() if isinstance(key, int)}
+        try:
+            if parts or jumps:
+                last = parts.get("squares", board.squares)
+                kept = [(at, min(to, last)) for at, to in {**board.jumps, **jumps}.items() if to is not None]
+                ladders, snakes = by_direction(kept)
+                board = Board(**board._arguments() | parts | {"ladders": ladders, "snakes": snakes})
+            return Setting(board, self._rules.replace(**rules) if rules else self._rules).moves
+        except InputError:
+            return None
+
+    def _key(self, suspect: Mistake) -> frozenset[Any]:
+        return frozenset(change for change in suspect.changes if change[0] not in _AFTERWARDS)
+
+    def seconds(self, suspect: Mistake) -> float:
+        """An estimate for solving the suspect, as if it were the first."""
+        if not self._key(suspect):
+            return 0.0
+        changes: dict[Any, Any] = dict(suspect.changes)
+        table, rules = self.setting.moves, self._rules
+        squares = table.board.squares - len(table.board.jumps)
+        states = squares * (changes.get("streak_limit", rules.streak_limit) or 1)
+        times = len(self.expected.pmf) * (self.seats if self.unit == "rounds" else 1)
+        if self.seats > 1 and (changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"):
+            states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
+        return sketch.seconds(states, len(table.throws), times // self.seats)
+
+    def profile(self, suspect: Mistake) -> Profile | None:
+        key, changes = self._key(suspect), dict[Any, Any](suspect.changes)
+        if key not in self._solved:
+            self._solved[key] = self._solve(suspect, changes)
+        found = self._solved[key]
+        if found is None:
+            return None
+        if "ties" in changes:
+            wins = found.wins[::-1] if changes["ties"] == "last" else np.full(self.seats, found.wins.mean())
+            found = replace(found, wins=wins)
+        if "shift" in changes:
+            found = found.shifted(changes["shift"])
+        return found.capped(*changes["cap"]) if "cap" in changes else found
+
+    def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
+        table, most = self.table(suspect), 16 * len(self.expected.pmf) + 20_000
+        try:
+            unit, counted = changes.get("unit", self.unit), "jumps_count" in changes
+            return None if table is None else profile(table, self.seats, unit, most, counted)
+        except InputError:  # Its games are far too long to be taken for these.
+            return None
