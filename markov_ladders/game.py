@@ -36,7 +36,9 @@ class Game(Displayed):
 
     def __post_init__(self) -> None:
         if not (isinstance(self.board, Board) and isinstance(self.rules, Rules)):
-            raise InputError("a Game is made of a Board and Rules. For a file or a name, use load().")
+            raise InputError(
+                "a Game is made of a Board and Rules. For a file or a name, use load()."
+            )
         self._setting  # noqa: B018  Refuses rules that do not fit the board.
 
     @cached_property

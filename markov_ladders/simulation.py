@@ -65,7 +65,9 @@ def batches(
     Level(1).afford(f"playing {games:,} games of about {steps:.3g} rolls", seconds, memory)
     board, rules = setting.played, setting.rules
     return (
-        _Batch(board, rules, starts, stuck, min(batch, games - first), rng, log).play(int(500 * steps), first)
+        _Batch(board, rules, starts, stuck, min(batch, games - first), rng, log).play(
+            int(500 * steps), first
+        )
         for first in track(range(0, games, batch), "Playing")
     )
 
@@ -79,7 +81,9 @@ def _outlook(setting: Setting, starts: Sequence[int]) -> tuple[Mask, float]:
         stuck[:] = False  # A capture may set it free.
     stuck[list(setting.board.traps)] = True
     stuck[-1] = False
-    course = Course(table.turns, [table.state(square) for square in (rules.start, *starts)], table.goal)
+    course = Course(
+        table.turns, [table.state(square) for square in (rules.start, *starts)], table.goal
+    )
     return stuck, size(course.solver.steps) * len(starts)
 
 
@@ -146,7 +150,9 @@ class _Batch:
         moved &= rolling & ~cancelled
         after = np.where(moved, after, before)
         if rules.streak_penalty in ("undo", "restart"):
-            after = np.where(cancelled, self.origin if rules.streak_penalty == "undo" else rules.start, after)
+            after = np.where(
+                cancelled, self.origin if rules.streak_penalty == "undo" else rules.start, after
+            )
         if rules.capture:
             exposed = moved & (after != rules.start) & ~self.trap[after]
             caught = exposed[:, None] & (self.squares == after[:, None])
@@ -182,7 +188,9 @@ class _Batch:
         target, moves = square + total, total > 0
         outside = square == 0
         if rules.enter_on:
-            moves = np.where(outside, np.isin(total, rules.enter_on) & (moves | bool(rules.enter_to)), moves)
+            moves = np.where(
+                outside, np.isin(total, rules.enter_on) & (moves | bool(rules.enter_to)), moves
+            )
         if rules.enter_to:
             target = np.where(outside, rules.enter_to, target)
         over = target > last

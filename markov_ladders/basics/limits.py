@@ -21,6 +21,7 @@ MOVES = 70_000_000  # states times throws
 JOINT_STATES = 400_000
 MATRIX_ENTRIES = 20_000_000
 TABLE_ROWS = 200_000
+COMPARED = 1_000
 PICTURE_SQUARES = 2_500
 PAGE_SQUARES = 1_000
 LISTED_LENGTHS = 2**21  # the longest game that `verify` and the pictures can list

@@ -12,7 +12,9 @@ from .errors import InputError, LimitError, listing, quote, suggestion
 Word = TypeVar("Word", bound=str)
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,1000})(?:[.,]0{1,2}|\.0{4,}|\.)?")
-_RATIO = re.compile(r"[+-]?(?:\d{1,200}\.?\d{0,200}|\.\d{1,200})(?:e[+-]?\d{1,3})?|\d{1,200}/\d{1,200}")
+_RATIO = re.compile(
+    r"[+-]?(?:\d{1,200}\.?\d{0,200}|\.\d{1,200})(?:e[+-]?\d{1,3})?|\d{1,200}/\d{1,200}"
+)
 _YES = frozenset({"true", "yes", "on", "1", "ya"})
 _NO = frozenset({"false", "no", "off", "0", "tidak"})
 

@@ -105,7 +105,9 @@ class Joint:
         following = np.where(playing, part.chain.next[state], own)
         finishing = playing & (following == out)
         place = sum(piece > out for piece in pieces) + 1
-        following = np.where(playing & (following >= out), out + finishing * place[:, None], following)
+        following = np.where(
+            playing & (following >= out), out + finishing * place[:, None], following
+        )
 
         site = np.where(playing, part.strikes[state], NOWHERE)
         sites = np.append(part.sites, np.full(self._shape[0], NOWHERE - 1))

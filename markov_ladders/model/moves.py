@@ -94,7 +94,11 @@ class MoveTable:
             following, ends_turn = plain.next[square], plain.ends_turn[square]
             blocks.append(_Rows(square, np.full_like(square, streak), origin, following, ends_turn))
             if streak + 1 == rules.streak_limit:
-                placed = {"void": square, "undo": origin, "restart": np.full_like(square, rules.start)}
+                placed = {
+                    "void": square,
+                    "undo": origin,
+                    "restart": np.full_like(square, rules.start),
+                }
                 if rules.streak_penalty in placed:
                     following[:, self._again] = placed[rules.streak_penalty][:, None]
                 ends_turn[:] = True

@@ -32,7 +32,9 @@ def ladders_to_decline(board: Board, rules: Rules) -> frozenset[int]:
     squares = np.flatnonzero(safe[:-1])
     while True:
         table = MoveTable(board.with_jumps(remove=declined), rules)
-        improve = partial(_improved, board, table, Course(table.turns, squares, table.goal), squares)
+        improve = partial(
+            _improved, board, table, Course(table.turns, squares, table.goal), squares
+        )
         better = None
         with suppress(LimitError):
             better = run(improve, Level(0, limits.EASY_SECONDS / 4))

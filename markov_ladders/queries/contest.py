@@ -39,7 +39,9 @@ def contest(table: MoveTable, squares: Sequence[int], budget: float) -> Contest:
     return _Tallied(len(squares), game.finishers, game.nobody)
 
 
-def length_law(table: MoveTable, squares: Sequence[int], unit: str, until: str, budget: float) -> Law:
+def length_law(
+    table: MoveTable, squares: Sequence[int], unit: str, until: str, budget: float
+) -> Law:
     """The law of that game's length."""
     seats, last = len(squares), until == "all"
     if seats == 1:
@@ -52,7 +54,9 @@ def length_law(table: MoveTable, squares: Sequence[int], unit: str, until: str, 
         return RaceLaw(_race(table, squares, unit), last, each=unit == "turns")
     if unit != "rolls" and not last and _is_crowd(table, squares):
         crowd = _crowd(table, squares, budget)
-        return crowd if unit == "turns" else Rounds(crowd, seats, partial(crowd.moment, stride=seats))
+        return (
+            crowd if unit == "turns" else Rounds(crowd, seats, partial(crowd.moment, stride=seats))
+        )
     joint = Joint(table, squares, play_on=last)
 
     def law(clock: str) -> Law:
@@ -87,7 +91,9 @@ class _JointGame:
 
     def finishers(self, play_on: bool, level: Level) -> Finishers:
         edges, groups, orders = self._joint.finishes()
-        return dict(zip(orders, self._flows.crossings(edges, groups, len(orders), level), strict=True))
+        return dict(
+            zip(orders, self._flows.crossings(edges, groups, len(orders), level), strict=True)
+        )
 
     @cached_property
     def _sure(self) -> bool:

@@ -24,13 +24,17 @@ class Jump:
     uses: Number  # in an average game
     hit: Number  # the chance of ever taking it
     mean_without: Number  # the mean turns, if this jump alone were gone
-    effect: int  # 1 if the game is longer with it than without, -1 if shorter, 0 if neither is proven
+    effect: (
+        int  # 1 if the game is longer with it than without, -1 if shorter, 0 if neither is proven
+    )
 
 
 def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
     """Each jump takes two sparse solves: one that stops at it, and one without it."""
     table, starts = setting.moves, list(setting.board.jumps)
-    Level(1).afford(f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size))
+    Level(1).afford(
+        f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size)
+    )
     first = table.state(start)
     edges, taken = table.jumps_taken()
     flows, groups = Flows(table.turns, first), np.searchsorted(starts, taken)

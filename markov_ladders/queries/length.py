@@ -126,7 +126,9 @@ class Length(Displayed):
         def compute(level: Level) -> list[Real]:
             each = level.shared(2 * len(times)) if level.exact else level
             chances = (self._law.pmf, self._law.cdf)
-            return [f(n, each) for n in track(times[::-1], "Tabulating") for f in chances[::-1]][::-1]
+            return [f(n, each) for n in track(times[::-1], "Tabulating") for f in chances[::-1]][
+                ::-1
+            ]
 
         values = settle(compute, self._demand)
         return list(zip(times, values[::2], values[1::2], strict=True))

@@ -42,6 +42,7 @@ class Matrix(Displayed):
     _targets: tuple[State, ...] = field(repr=False)
     _rows: tuple[Row, ...] = field(repr=False)
     _start: str = field(repr=False)
+    _last: int = field(repr=False)
     _part: str = field(default="P", repr=False)
     _power: int = field(default=1, repr=False)
     _transposed: bool = field(default=False, repr=False)
@@ -70,7 +71,9 @@ class Matrix(Displayed):
             for row in self._rows[:count]
         )
         targets = self._sources[span.start : span.stop]
-        part = replace(self, _sources=self._sources[:count], _targets=targets, _rows=rows, _part=name)
+        part = replace(
+            self, _sources=self._sources[:count], _targets=targets, _rows=rows, _part=name
+        )
         return part._inverted() if name == "N" else part
 
     def _inverted(self) -> "Matrix":
@@ -169,6 +172,9 @@ def exact(value: fmpq) -> Exact:
 
 def matrix(setting: Setting, square: int, step: str, expand: bool) -> Matrix:
     step = choice(step, "step", STEPS)
-    build = matrices.expanded if expand else matrices.by_turn if step == "turn" else matrices.by_roll
+    build = (
+        matrices.expanded if expand else matrices.by_turn if step == "turn" else matrices.by_roll
+    )
     states, rows = build(setting.moves, square)
-    return Matrix("stage" if expand else step, tuple(states), tuple(states), tuple(rows), str(square))
+    listed, last = tuple(states), setting.board.squares
+    return Matrix("stage" if expand else step, listed, listed, tuple(rows), str(square), last)

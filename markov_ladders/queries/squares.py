@@ -10,10 +10,11 @@ from ..basics.errors import LimitError
 from ..basics.numbers import INFINITY, Number
 from ..basics.values import whole
 from ..model.moves import MoveTable
+from ..solvers.chain import Array
 from ..solvers.course import Course
 from ..solvers.flows import Flows
-from ..solvers.precision import Demand, Level, Real, settle
-from ..solvers.stepping import position
+from ..solvers.precision import MACHINE_BITS, Demand, Level, Real, settle
+from ..solvers.stepping import FloatSteps, FloatTick, position
 from .setting import Setting
 
 
@@ -36,7 +37,9 @@ def squares(setting: Setting, start: int, after: int | None, wanted: Demand) -> 
     table = setting.moves
     columns = [*prospects(table, wanted), visits(table, start, wanted)]
     if after is not None:
-        columns.append(whereabouts(table, start, whole(after, "the turns", 0, limits.TURNS), wanted))
+        columns.append(
+            whereabouts(table, start, whole(after, "the turns", 0, limits.TURNS), wanted)
+        )
     return {square: Square(*row) for square, row in enumerate(zip(*columns, strict=True))}
 
 
@@ -77,6 +80,25 @@ def visits(table: MoveTable, start: int, wanted: Demand) -> list[Number]:
         return found
 
     return settle(compute, wanted)
+
+
+def film(table: MoveTable, start: int, turns: int) -> Array:
+    """`whereabouts` at each turn from 0, in floats that are good to 10 decimal places."""
+    return _by_square(table, FloatTick(table.turns, Level(MACHINE_BITS)), start, turns)
+
+
+def next_turns(table: MoveTable) -> Array:
+    """For each square, `whereabouts` one turn after being placed there, in such floats."""
+    tick = FloatTick(table.turns, Level(MACHINE_BITS))
+    return np.array([_by_square(table, tick, at, 1)[1] for at in range(table.board.squares + 1)])
+
+
+def _by_square(table: MoveTable, tick: FloatTick, start: int, turns: int) -> Array:
+    steps, frames = FloatSteps(table.turns, table.state(start), tick), []
+    for turn in range(turns + 1):
+        steps.reach(turn)
+        frames.append(np.bincount(table.squares, np.append(steps.here, steps.ended).astype(float)))
+    return np.array(frames)
 
 
 def whereabouts(table: MoveTable, start: int, turns: int, wanted: Demand) -> list[Number]:

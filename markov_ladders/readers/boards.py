@@ -39,16 +39,24 @@ def read_board(
     elif "squares" not in draft.settings:
         draft.settings["squares"] = USUAL_SQUARES
         where = f"{draft.name}: no" if draft.name else "No"
-        draft.notes.append(f"{where} size is given, so {USUAL_SQUARES} squares are assumed. Set it with --squares.")
+        draft.notes.append(
+            f"{where} size is given, so {USUAL_SQUARES} squares are assumed. Set it with --squares."
+        )
     _change_jumps(draft, add, remove)
     return _checked(draft, rules or {})
 
 
 def _draft(name: str) -> Draft:
-    path = name if Path(name[:4000]).name != name or _is_file(name) else BUILT_IN.get(name.lower(), name)
+    path = (
+        name
+        if Path(name[:4000]).name != name or _is_file(name)
+        else BUILT_IN.get(name.lower(), name)
+    )
     near = get_close_matches(name[:60].lower(), BUILT_IN, n=1)
     hint = f"Did you mean the built-in board '{near[0]}'?" if near else ""
-    with opened(path, hint or "Check the path, or run `boards` to see the built-in boards.") as source:
+    with opened(
+        path, hint or "Check the path, or run `boards` to see the built-in boards."
+    ) as source:
         source.name = name if path != name else source.name
         return read_draft(source)
 
@@ -76,7 +84,9 @@ def _checked(draft: Draft, overrides: Mapping[str, object]) -> Read:
     draft.faults += [(0, fault) for fault in wrong]
     draft.lines.update(dict.fromkeys(changes))
     settled = overridden(own, changes)
-    parts = {"name": draft.title} | {key: it for key, it in draft.settings.items() if key not in PARSERS}
+    parts = {"name": draft.title} | {
+        key: it for key, it in draft.settings.items() if key not in PARSERS
+    }
     board = rules = None
     try:
         board = Board(ladders=draft.jumps["ladder"], snakes=draft.jumps["snake"], **parts)
@@ -93,7 +103,9 @@ def _checked(draft: Draft, overrides: Mapping[str, object]) -> Read:
         faults += circle_faults({start: end for start, end in jumps if start != end})
     for fault in faults:
         line = draft.lines.get(fault.subject)
-        draft.faults.append((line or 0, Fault(fault.message, place=draft.place(line) if line else "")))
+        draft.faults.append(
+            (line or 0, Fault(fault.message, place=draft.place(line) if line else ""))
+        )
     refuse([fault for _, fault in sorted(draft.faults, key=lambda located: located[0])])
     assert board is not None
     assert rules is not None

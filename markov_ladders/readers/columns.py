@@ -42,11 +42,30 @@ def meaning_of(name: str) -> str | None:
         return None
     if "count" in found and "roll" in found:
         return "length"
-    ranked = ("share", "mean", "sd", "wins", "winner", "length", "before", "player", "count", "after", "roll")
+    ranked = (
+        "share",
+        "mean",
+        "sd",
+        "wins",
+        "winner",
+        "length",
+        "before",
+        "player",
+        "count",
+        "after",
+        "roll",
+    )
     return next((meaning for meaning in ranked if meaning in found), found[0])
 
 
 def unit_of(name: str) -> str | None:
     """The unit that a column's name states."""
     parts = plain(name).split("_")
-    return next((UNITS.get(part) or UNITS[f"{part}s"] for part in parts if {part, f"{part}s"} & UNITS.keys()), None)
+    return next(
+        (
+            UNITS.get(part) or UNITS[f"{part}s"]
+            for part in parts
+            if {part, f"{part}s"} & UNITS.keys()
+        ),
+        None,
+    )

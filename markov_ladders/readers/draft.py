@@ -20,7 +20,9 @@ class Draft:
 
     name: str
     settings: dict[str, Any] = field(default_factory=dict)
-    jumps: dict[str, list[tuple[int, int]]] = field(default_factory=lambda: {"ladder": [], "snake": []})
+    jumps: dict[str, list[tuple[int, int]]] = field(
+        default_factory=lambda: {"ladder": [], "snake": []}
+    )
     title: str = ""
     lines: dict[Hashable, int | None] = field(default_factory=dict)
     faults: list[tuple[int, Fault]] = field(default_factory=list)
@@ -49,7 +51,9 @@ class Draft:
             self.settings[key] = value
 
     def unknown(self, word: object, line: int | None) -> None:
-        known = [*dict.fromkeys(meaning for meaning in KEYS.values() if meaning not in ("note", "board"))]
+        known = [
+            *dict.fromkeys(meaning for meaning in KEYS.values() if meaning not in ("note", "board"))
+        ]
         self.fault(f"{quote(word)} is not a known key. {suggestion(word, known)}", line)
 
     def add_title(self, text: str, line: int) -> None:
@@ -63,7 +67,10 @@ class Draft:
         if word in (None, ""):
             return None
         if (kind := KINDS.get(plain(quote(word)))) is None:
-            self.fault(f"{quote(word)} is not a kind of jump. {suggestion(word, ['ladder', 'snake'])}", line)
+            self.fault(
+                f"{quote(word)} is not a kind of jump. {suggestion(word, ['ladder', 'snake'])}",
+                line,
+            )
         return kind
 
     def jump(self, first: object, second: object, kind: str | None, line: int | None) -> None:
@@ -73,7 +80,9 @@ class Draft:
             self.fault(f"the jump has no {part}. Give both squares, as in 4 -> 14.", line)
         elif start is None or end is None:
             culprit = first if start is None else second
-            self.fault(f"{quote(culprit).strip(chr(39))} is not a square. Use a whole number.", line)
+            self.fault(
+                f"{quote(culprit).strip(chr(39))} is not a square. Use a whole number.", line
+            )
         else:
             self.jumps[kind or ("ladder" if end > start else "snake")].append((start, end))
             self.lines[start, end] = line
@@ -85,7 +94,9 @@ class Draft:
         """A jump from its named parts. A top and a bottom with no kind are a ladder's."""
         stated = self.kind(parts.get("kind"), line)
         if stated and kind and stated != kind:
-            self.fault(f"a {stated} is listed among the {kind}s. Move it, or correct its kind.", line)
+            self.fault(
+                f"a {stated} is listed among the {kind}s. Move it, or correct its kind.", line
+            )
         elif parts.keys() & {"low", "high"} and parts.keys() & {"start", "end"}:
             self.fault("the jump's squares are named in two ways. Use from and to.", line)
         elif parts.keys() & {"low", "high"}:

@@ -51,10 +51,17 @@ def _looks_like(source: Source, text: str) -> str:
         if re.search(pattern, sample, re.MULTILINE):
             return form
     try:
-        headed = any(is_header(cells) and not re.search(r"\d", "".join(cells)) for _, cells in split_rows(source, iter(opening)))
+        headed = any(
+            is_header(cells) and not re.search(r"\d", "".join(cells))
+            for _, cells in split_rows(source, iter(opening))
+        )
     except InputError:
         headed = False
-    return "table" if headed or re.search(r'^"?\w+"?[,;\t]"?\d+"?[,;\t"]', sample, re.MULTILINE) else "text"
+    return (
+        "table"
+        if headed or re.search(r'^"?\w+"?[,;\t]"?\d+"?[,;\t"]', sample, re.MULTILINE)
+        else "text"
+    )
 
 
 def _read_text(draft: Draft, source: Source, text: str, form: str) -> None:
@@ -69,7 +76,9 @@ def _read_text(draft: Draft, source: Source, text: str, form: str) -> None:
         return read_typed(draft, significant(_lines(text)))
     if form == "table":
         return read_sheet(draft, split_rows(source, significant(_lines(text))))
-    parse = {"toml": parse_toml, "json": parse_json, "yaml": parse_yaml, "python": parse_python}[form]
+    parse = {"toml": parse_toml, "json": parse_json, "yaml": parse_yaml, "python": parse_python}[
+        form
+    ]
     return read_tree(draft, parse(source, text), variables=form == "python")
 
 

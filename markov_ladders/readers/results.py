@@ -119,12 +119,16 @@ def _labelled(source: Source, first: list[Line], lines: Iterator[Line]) -> Table
     """Lines that name their own values: "game=1 spins=63", or "Game 1 took 63 turns"."""
     for form, parse in (("key=value lines", _key_values), ("sentences", _sentence)):
         parsed = [parse(text) if len(text) < 2000 else None for _, text in first[: MOST_TITLES + 2]]
-        start = next((at for at, record in enumerate(parsed) if record and _has_result(record)), None)
+        start = next(
+            (at for at, record in enumerate(parsed) if record and _has_result(record)), None
+        )
         if start is None or any(text[:1].isdigit() for _, text in first[:start]):
             continue
         if 2 * sum(map(bool, parsed[start:])) <= len(parsed[start:]):
             continue
-        table = _records(form, source, ((n, parse(it) or it) for n, it in islice(lines, start, None)))
+        table = _records(
+            form, source, ((n, parse(it) or it) for n, it in islice(lines, start, None))
+        )
         table.skipped = _titles([(number, [text]) for number, text in first[:start]])
         return table
     return None
@@ -167,7 +171,9 @@ def _records(
     def rows() -> Iterator[Row]:
         for number, record in chain([(line, first)], records):
             if isinstance(record, str):
-                raise source.error(f"{quote(record)} is not a record. Remove it, or put # before it.", number)
+                raise source.error(
+                    f"{quote(record)} is not a record. Remove it, or put # before it.", number
+                )
             if [key for key, _ in record] == header:
                 yield number, [value for _, value in record]
             elif sorted(key.lower() for key, _ in record) == names:
@@ -189,7 +195,9 @@ def _json_line(source: Source, line: Line) -> tuple[int, list[tuple[str, str]] |
         record = json.loads(line[1], object_pairs_hook=Pairs)
     except (ValueError, RecursionError):
         return line
-    return (line[0], [(key, _cell(it)) for key, it in record]) if isinstance(record, Pairs) else line
+    return (
+        (line[0], [(key, _cell(it)) for key, it in record]) if isinstance(record, Pairs) else line
+    )
 
 
 def _from_tree(source: Source, lines: Iterator[Line]) -> Table:
@@ -212,12 +220,22 @@ def _tree_table(source: Source, tree: Node, name: str) -> Table:
     if isinstance(value, list) and meaning_of(name) == "wins":
         value = Pairs((Node(seat, item.line), item) for seat, item in enumerate(value, start=1))
     if isinstance(value, list):
-        rows = ((item.line or 0, [_cell(it) for it in item.plain()] if isinstance(item.value, list) else [_cell(item.plain())]) for item in value)
+        rows = (
+            (
+                item.line or 0,
+                [_cell(it) for it in item.plain()]
+                if isinstance(item.value, list)
+                else [_cell(item.plain())],
+            )
+            for item in value
+        )
         flat = value and not isinstance(value[0].value, list)
         return Table("JSON", [name] if flat and meaning_of(name) else [], rows)
     if not isinstance(value, Pairs) or not value:
         raise source.error("this JSON holds no list or table of results.", tree.line)
-    nested = [(_cell(key.value), item) for key, item in value if isinstance(item.value, list | Pairs)]
+    nested = [
+        (_cell(key.value), item) for key, item in value if isinstance(item.value, list | Pairs)
+    ]
     if nested:
         return _nested_table(source, value, nested)
     if all(re.search(r"\d", _cell(key.value)) for key, _ in value):
@@ -236,16 +254,22 @@ def _tree_record(node: Node) -> tuple[int, list[tuple[str, str]] | str]:
 
 def _nested_table(source: Source, pairs: Pairs, nested: list[tuple[str, Node]]) -> Table:
     """One list or table among other keys, or several lists that are columns."""
-    chosen = [entry for entry in nested if entry[0].lower() not in ("board", "rules", "config", "meta")]
+    chosen = [
+        entry for entry in nested if entry[0].lower() not in ("board", "rules", "config", "meta")
+    ]
     if len(chosen) == 1:
         table = _tree_table(source, chosen[0][1], chosen[0][0])
-    elif chosen and all(isinstance(it.value, list) and len(it.value) == len(chosen[0][1].value) for _, it in chosen):
+    elif chosen and all(
+        isinstance(it.value, list) and len(it.value) == len(chosen[0][1].value) for _, it in chosen
+    ):
         cells = zip(*(node.value for _, node in chosen), strict=True)
         rows = ((row[0].line or 0, [_cell(node.plain()) for node in row]) for row in cells)
         table = Table("JSON", [name for name, _ in chosen], rows)
     else:
         names = listing(quote(name) for name, _ in nested[:6])
-        raise source.error(f"the results may be under {names}. Keep one, or make them lists of one length.")
+        raise source.error(
+            f"the results may be under {names}. Keep one, or make them lists of one length."
+        )
     others = {_cell(key.value) for key, _ in pairs} - {name for name, _ in chosen}
     table.skipped += [f"the key {quote(name)}" for name in sorted(others)[:MOST_TITLES]]
     return table

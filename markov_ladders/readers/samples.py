@@ -47,7 +47,9 @@ class Evidence:
     first_lines: dict[float, int] = field(default_factory=dict)  # of each length
 
 
-def read_evidence(source: Source, unit: str | None, players: int | None, column: str | None) -> Evidence:
+def read_evidence(
+    source: Source, unit: str | None, players: int | None, column: str | None
+) -> Evidence:
     """A log's rolls are read later, so the source must stay open."""
     table = read_table(source)
     opening = list(islice(table.rows, 2000))
@@ -62,7 +64,9 @@ def read_evidence(source: Source, unit: str | None, players: int | None, column:
 
 
 class _Reader:
-    def __init__(self, source: Source, table: Table, opening: list[Row], evidence: Evidence) -> None:
+    def __init__(
+        self, source: Source, table: Table, opening: list[Row], evidence: Evidence
+    ) -> None:
         self.source, self.table, self.opening, self.evidence = source, table, opening, evidence
         self.names = table.header
 
@@ -76,7 +80,9 @@ class _Reader:
         found = self._having(*meanings)
         if found[1:]:
             names = listing(quote(self.names[at]) for at in found)
-            raise self._doubt(f"the columns {names} seem to say the same. Keep one, or use --column.")
+            raise self._doubt(
+                f"the columns {names} seem to say the same. Keep one, or use --column."
+            )
         return found[0] if found else None
 
     def read(self, column: str | None) -> str:
@@ -89,7 +95,9 @@ class _Reader:
             return self._summary()
         length = self._chosen(column) if column is not None else self._length_column()
         winner = self._one("winner", "player") if self._having("wins") else self._one("winner")
-        count = self._one("wins") if winner is not None and self._having("wins") else self._one("count")
+        count = (
+            self._one("wins") if winner is not None and self._having("wins") else self._one("count")
+        )
         if winner is None and length is None and count is not None:
             winner = self._one("player")
         if length == count:
@@ -118,7 +126,9 @@ class _Reader:
         if width == 1 or column is not None:
             return ["value"] if width == 1 else [f"unnamed {at + 1}" for at in range(width)]
         if width == 2 and all(len(cells) == 2 for _, cells in self.opening):
-            first, second = ([as_whole(cells[at].rstrip(":")) for _, cells in self.opening] for at in (0, 1))
+            first, second = (
+                [as_whole(cells[at].rstrip(":")) for _, cells in self.opening] for at in (0, 1)
+            )
             if first == [None] * len(first):
                 return ["winner", "count"]
             counting = first in (list(range(len(first))), list(range(1, len(first) + 1)))
@@ -138,16 +148,32 @@ class _Reader:
             return names.index(plain(column))
         if 1 <= (number := as_whole(column) or 0) <= len(names):
             return number - 1
-        remedy = suggestion(column, self.table.header) if self.table.header else f"Use 1 to {len(names)}."
+        remedy = (
+            suggestion(column, self.table.header)
+            if self.table.header
+            else f"Use 1 to {len(names)}."
+        )
         raise self._doubt(f"there is no column {quote(column)}. {remedy}")
 
     def _length_column(self) -> int | None:
         found = self._having("length") or self._having("value")
         if not found and not self._having("winner", "wins", "player"):
-            others = [at for at, name in enumerate(self.names) if name and meaning_of(name) != "game"]
-            return others[0] if len(others) == 1 and meaning_of(self.names[others[0]]) in (None, "count") else None
+            others = [
+                at for at, name in enumerate(self.names) if name and meaning_of(name) != "game"
+            ]
+            return (
+                others[0]
+                if len(others) == 1 and meaning_of(self.names[others[0]]) in (None, "count")
+                else None
+            )
         several = (self.evidence.players or 1) > 1 or self._having("winner")
-        for unit in [self.evidence.unit] if self.evidence.unit else ["rounds", "turns"] if several else ["turns"]:
+        for unit in (
+            [self.evidence.unit]
+            if self.evidence.unit
+            else ["rounds", "turns"]
+            if several
+            else ["turns"]
+        ):
             if len(stated := [at for at in found if unit_of(self.names[at]) == unit]) == 1:
                 return stated[0]
         if found[1:]:
@@ -158,11 +184,22 @@ class _Reader:
     def _is_seats(self, at: int, count: int | None) -> bool:
         """Whether an unnamed column of values is in fact a column of seats."""
         players = self.evidence.players or 1
-        values = {as_whole(cells[at].rstrip(":")) if at < len(cells) else None for _, cells in self.opening}
-        return meaning_of(self.names[at]) == "value" and players > 1 and values <= set(range(players + 1))
+        values = {
+            as_whole(cells[at].rstrip(":")) if at < len(cells) else None
+            for _, cells in self.opening
+        }
+        return (
+            meaning_of(self.names[at]) == "value"
+            and players > 1
+            and values <= set(range(players + 1))
+        )
 
     def _check_unused(self, used: set[int | None], length: int | None, count: int | None) -> None:
-        unused = [name for at, name in enumerate(self.names) if at not in used and name and meaning_of(name) != "game"]
+        unused = [
+            name
+            for at, name in enumerate(self.names)
+            if at not in used and name and meaning_of(name) != "game"
+        ]
         self.table.skipped += [f"the column {quote(name)}" for name in unused]
         if not unused or count is not None or self._having("game"):
             return
@@ -208,7 +245,9 @@ class _Reader:
             games = 1 if count is None else as_count(cells[count], line)
             if game is not None and count is None:
                 if cells[game] == previous:
-                    message = f"game {quote(previous)} has a second row. Write one row for each game, "
+                    message = (
+                        f"game {quote(previous)} has a second row. Write one row for each game, "
+                    )
                     raise self.source.error(message + "or a log with roll and to columns.", line)
                 previous = cells[game]
             if length is not None:
@@ -228,15 +267,21 @@ class _Reader:
         seats = {}
         for label in labels:
             text = re.sub(r"^(?:player|seat|pemain|p)[\s_#]*(?=\w)|:$", "", label.lower())
-            seats[label] = "abcdefgh".index(text) + 1 if re.fullmatch("[a-h]", text) else _count(text)
+            seats[label] = (
+                "abcdefgh".index(text) + 1 if re.fullmatch("[a-h]", text) else _count(text)
+            )
             if seats[label] is None and not is_blank_result(label):
-                message = f"{quote(label)} is not a seat. Number the winners from 1, in playing order."
+                message = (
+                    f"{quote(label)} is not a seat. Number the winners from 1, in playing order."
+                )
                 raise self.source.error(message, lines[label])
         numbers = {seat for seat in seats.values() if seat is not None}
         shift = int(0 in numbers)
         if shift and self.evidence.players in numbers:
             line = next(lines[label] for label in labels if seats[label] == 0)
-            raise self.source.error('seat 0 is unclear. Count seats from 1, and write "none" for no winner.', line)
+            raise self.source.error(
+                'seat 0 is unclear. Count seats from 1, and write "none" for no winner.', line
+            )
         if shift:
             self.table.form += " whose seats count from 0"
         for label, games in labels.items():
@@ -253,20 +298,28 @@ class _Reader:
         return "a summary"
 
     def _log(self) -> str:
-        turns = [at for at in self._having("length") if plain(self.names[at]) in ("turn", "giliran")]
+        turns = [
+            at for at in self._having("length") if plain(self.names[at]) in ("turn", "giliran")
+        ]
         found = [self._one(meaning) for meaning in ("roll", "after", "before", "game", "player")]
         found.append(turns[0] if turns else None)
-        self.table.skipped += [f"the column {quote(it)}" for at, it in enumerate(self.names) if at not in found and it]
+        self.table.skipped += [
+            f"the column {quote(it)}" for at, it in enumerate(self.names) if at not in found and it
+        ]
         game, player = found[3:5]
         if player is not None and self.evidence.players is None:
-            self.evidence.players = len({cells[player] for _, cells in self.opening if player < len(cells)})
+            self.evidence.players = len(
+                {cells[player] for _, cells in self.opening if player < len(cells)}
+            )
         self.evidence.rolls = self._rolls(found)
         return "a log of one roll in each row"
 
     def _rolls(self, columns: list[int | None]) -> Iterator[Roll]:
         as_square, as_roll = self._parser("a square"), self._parser("a roll")
         for line, cells in self._rows():
-            roll, after, before, game, player, turn = (None if at is None else cells[at] for at in columns)
+            roll, after, before, game, player, turn = (
+                None if at is None else cells[at] for at in columns
+            )
             dice = [as_roll(face, line) for face in (roll or "").split("+")]
             yield Roll(
                 line,
@@ -284,7 +337,9 @@ def _count(cell: str) -> int | None:
     """A whole number, 0 or more, as a program or a spreadsheet prints it."""
     text = cell.rstrip(":")
     number = as_whole(text)
-    if number is None and re.fullmatch(r"[1-9]\d{0,2}(?:([, \xa0\u202f'_])\d{3})(?:\1\d{3})*", text):
+    if number is None and re.fullmatch(
+        r"[1-9]\d{0,2}(?:([, \xa0\u202f'_])\d{3})(?:\1\d{3})*", text
+    ):
         number = int(re.sub(r"\D", "", text))
     if number is None and "e" in text.lower() and (ratio := as_ratio(text)) is not None:
         number = int(ratio) if ratio.denominator == 1 else None

@@ -32,7 +32,9 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
             columns, numbered = _header(draft, cells, line), 0
         elif key in ("ladders", "snakes") and len(filled) == 1:
             kind = KINDS[key]
-        elif key in SETTINGS and (len(filled) == 2 or (filled[1:] and key in ("traps", "miss_turn"))):
+        elif key in SETTINGS and (
+            len(filled) == 2 or (filled[1:] and key in ("traps", "miss_turn"))
+        ):
             draft.set(key, filled[1:] if filled[2:] else filled[1], line)
         elif columns:
             _read_row(draft, columns, cells, kind, line, numbered)
@@ -45,7 +47,11 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
 
 def _is_caption(cells: list[str]) -> bool:
     """A title may have been split at its commas or spaces, but a failed header is no title."""
-    if len(cells) > 1 and any(field(cell)[0] in ("start", "end") for cell in cells) and len(cells) < 4:
+    if (
+        len(cells) > 1
+        and any(field(cell)[0] in ("start", "end") for cell in cells)
+        and len(cells) < 4
+    ):
         return False
     return is_title(" ".join(cells))
 
@@ -57,7 +63,9 @@ def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:
         if column.name and column.meaning is None and not column.name.startswith("Unnamed"):
             remedy = suggestion(column.name, ["from", "to", "kind"])
             remedy = remedy if remedy.endswith("?") else 'Remove it, or call it "note".'
-            draft.fault(f"the column {quote(column.name)} is not known, and may matter. {remedy}", line)
+            draft.fault(
+                f"the column {quote(column.name)} is not known, and may matter. {remedy}", line
+            )
         elif column.meaning not in (None, "note") and column[1:] in seen:
             draft.fault(f"two columns give the jump's {column.meaning}. Keep one.", line)
         seen.add(column[1:])
@@ -75,7 +83,7 @@ def _read_row(
         if column.meaning:
             groups.setdefault(column.kind, {})[column.meaning] = cell
         elif not column.name and not (at == 0 and as_whole(cell) in (index, index + 1)):
-            message = f"{quote(cell)} is in a column with no name. Remove it, or head it \"note\"."
+            message = f'{quote(cell)} is in a column with no name. Remove it, or head it "note".'
             return draft.fault(message, line)
     for stated, found in groups.items():
         draft.record(found, stated or kind, line)
@@ -85,7 +93,11 @@ def _read_row(
 def _read_bare_row(draft: Draft, cells: list[str], kind: str | None, line: int) -> None:
     words = [cell for cell in cells if plain(cell) in KINDS]
     numbers = [cell for cell in cells if cell not in words]
-    if len(words) <= 1 and len(numbers) == 2 and all(as_ratio(it.replace(",", ".")) is not None for it in numbers):
+    if (
+        len(words) <= 1
+        and len(numbers) == 2
+        and all(as_ratio(it.replace(",", ".")) is not None for it in numbers)
+    ):
         draft.jump(numbers[0], numbers[1], KINDS[plain(words[0])] if words else kind, line)
     elif len(numbers) == 1 and as_whole(numbers[0]) is not None:
         draft.jump(numbers[0], None, kind, line)

@@ -62,13 +62,17 @@ def _read_setting(draft: Draft, key: str, node: Node, line: int | None) -> None:
         repeated = next(name for index, name in enumerate(keys) if keys.index(name) < index)
         draft.fault(f"{quote(repeated)} is given twice in {key}. Keep one.", line)
     elif key == "name" and not isinstance(value, dict | list):
-        draft.set(key, value if isinstance(value, str) else "" if value is None else quote(value), line)
+        draft.set(
+            key, value if isinstance(value, str) else "" if value is None else quote(value), line
+        )
     else:
         draft.set(key, value, line)
 
 
 def _read_jumps(draft: Draft, node: Node, kind: str | None) -> None:
-    if isinstance(node.value, Pairs) and any(field(quote(key.value))[0] == "end" for key, _ in node.value[:9]):
+    if isinstance(node.value, Pairs) and any(
+        field(quote(key.value))[0] == "end" for key, _ in node.value[:9]
+    ):
         _read_object(draft, node, kind)
     elif isinstance(node.value, Pairs):
         for key, end in node.value:
@@ -83,12 +87,22 @@ def _read_jumps(draft: Draft, node: Node, kind: str | None) -> None:
 
 
 def _read_entry(draft: Draft, key: Node, end: Node, kind: str | None) -> None:
-    meaning = KEYS.get(plain(key.value)) if isinstance(key.value, str) and not key.value.isdigit() else None
+    meaning = (
+        KEYS.get(plain(key.value))
+        if isinstance(key.value, str) and not key.value.isdigit()
+        else None
+    )
     if meaning in ("ladders", "snakes") and kind is None:
         _read_jumps(draft, end, KINDS[meaning])
     elif meaning:
-        draft.fault(f"{quote(key.value)} stands among the jumps. Move it above their heading.", key.line)
-    elif isinstance(end.value, Pairs) and len(end.value) == 1 and re.fullmatch(r"\d+", str(end.value[0][0].value)):
+        draft.fault(
+            f"{quote(key.value)} stands among the jumps. Move it above their heading.", key.line
+        )
+    elif (
+        isinstance(end.value, Pairs)
+        and len(end.value) == 1
+        and re.fullmatch(r"\d+", str(end.value[0][0].value))
+    ):
         decimals, end = end.value[0]  # TOML takes the key 14.0 for a table 14 with a key 0.
         draft.jump(f"{key.plain()}.{decimals.value}", end.plain(), kind, key.line)
     else:
@@ -112,7 +126,9 @@ def _read_object(draft: Draft, node: Node, kind: str | None) -> None:
         meaning = field(quote(key.value))[0]
         if meaning is None:
             remedy = suggestion(key.value, ["from", "to", "kind", "note"])
-            return draft.fault(f"{quote(key.value)} is not a known part of a jump. {remedy}", key.line)
+            return draft.fault(
+                f"{quote(key.value)} is not a known part of a jump. {remedy}", key.line
+            )
         if meaning in found and meaning != "note":
             return draft.fault(f"the jump's {meaning} is given twice. Keep one.", key.line)
         found[meaning] = value.plain()

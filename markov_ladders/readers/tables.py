@@ -42,7 +42,9 @@ def delimiter_of(lines: list[Line]) -> str | None:
         return stated[1]
     bare = [re.sub(r'"[^"]*"', "", text).rstrip("\t") for _, text in lines]
     bare = [text for text in bare if re.search(r"\d", text)] or bare
-    return next((mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare)), None)
+    return next(
+        (mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare)), None
+    )
 
 
 def split_rows(source: Source, lines: Iterator[Line]) -> Iterator[Row]:
@@ -67,10 +69,15 @@ def _quoted(source: Source, number: int, text: str, more: Iterator[Line], mark: 
     if mark in '"\r\n':
         raise source.error(f"{quote(mark)} cannot divide cells. Remove the sep= line.", 1)
     try:
-        tidy = (re.sub(rf'" +(?={re.escape(mark)})', '"', line) if mark != " " else line for line in lines)
+        tidy = (
+            re.sub(rf'" +(?={re.escape(mark)})', '"', line) if mark != " " else line
+            for line in lines
+        )
         return next(csv.reader(tidy, delimiter=mark, skipinitialspace=True, strict=True))
     except csv.Error:
-        raise source.error("a quotation mark is out of place. Pair it, or remove it.", number) from None
+        raise source.error(
+            "a quotation mark is out of place. Pair it, or remove it.", number
+        ) from None
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -89,12 +96,17 @@ def sheets(source: Source) -> dict[str, list[Row]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-                raise source.too_large("the unpacked workbook", f"{limits.WORKBOOK_BYTES // 2**20} MB")
+                raise source.too_large(
+                    "the unpacked workbook", f"{limits.WORKBOOK_BYTES // 2**20} MB"
+                )
             values, formulas = (
                 load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
                 for only in (True, False)
             )
-            found = {it.title: list(_sheet(source, it, other)) for it, other in zip(values, formulas, strict=True)}
+            found = {
+                it.title: list(_sheet(source, it, other))
+                for it, other in zip(values, formulas, strict=True)
+            }
     except InputError:
         raise
     except Exception:  # openpyxl has no one error for a damaged file.
@@ -110,10 +122,14 @@ def _sheet(source: Source, values: Any, formulas: Any) -> Iterator[Row]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # A file may state a smaller range than it fills.
     seen = 0
-    for number, (row, written) in enumerate(zip(values.values, formulas.values, strict=True), start=1):
+    for number, (row, written) in enumerate(
+        zip(values.values, formulas.values, strict=True), start=1
+    ):
         if (seen := seen + len(row) + 1) > limits.ENTRIES:
             raise source.too_large("the sheet", f"{limits.ENTRIES:,} cells", number)
-        if any(value is None and text is not None for value, text in zip(row, written, strict=True)):
+        if any(
+            value is None and text is not None for value, text in zip(row, written, strict=True)
+        ):
             message = "a formula has no saved value. Open the file in a spreadsheet, and save it."
             raise source.error(message, number)
         cells = _trimmed(["" if value is None else str(value) for value in row])

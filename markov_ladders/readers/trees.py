@@ -63,7 +63,9 @@ class _Locator:
 
     def _find(self, value: object) -> int | None:
         """Keys and whole numbers are looked for. Anything else is on the line of what led to it."""
-        if type(value) not in (int, str) or not re.fullmatch(r"[\w-]+", text := quote(value).strip("'"), re.A):
+        if type(value) not in (int, str) or not re.fullmatch(
+            r"[\w-]+", text := quote(value).strip("'"), re.A
+        ):
             return self._line
         while self._misses < 20:
             for token, self._line in self._tokens:
@@ -112,7 +114,9 @@ def parse_json(source: Source, text: str) -> Node:
         try:
             return parse_python(source, text)
         except InputError:
-            message = f"this is not JSON: {error.msg.lower()}, at column {error.colno}. Mend it there."
+            message = (
+                f"this is not JSON: {error.msg.lower()}, at column {error.colno}. Mend it there."
+            )
             raise source.error(message, error.lineno) from None
 
 
@@ -163,7 +167,10 @@ def parse_yaml(source: Source, text: str) -> Node:
                     items = Pairs(zip(items[::2], items[1::2], strict=True))
                 stack[-1].value.append(Node(items, line))
     except yaml.YAMLError as error:
-        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "bad character")
+        mark, cause = (
+            getattr(error, "problem_mark", None),
+            getattr(error, "problem", "bad character"),
+        )
         message = f"this is not YAML: {cause}. Check the indentation and the brackets."
         raise source.error(message, mark and mark.line + 1) from None
     documents: list[Node] = [node for node in stack[0].value if node.value is not None]
@@ -208,9 +215,8 @@ def _is_inert(statement: ast.stmt) -> bool:
 
 def _assignment(source: Source, statement: ast.stmt) -> tuple[Node, Node]:
     match statement:
-        case (
-            ast.Assign([ast.Name(name) | ast.Attribute(attr=name)], value)
-            | ast.AnnAssign(ast.Name(name) | ast.Attribute(attr=name), value=ast.expr() as value)
+        case ast.Assign([ast.Name(name) | ast.Attribute(attr=name)], value) | ast.AnnAssign(
+            ast.Name(name) | ast.Attribute(attr=name), value=ast.expr() as value
         ):
             return Node(name, statement.lineno), _literal(source, value, 1)
     raise _is_code(source, statement.lineno)
@@ -229,7 +235,11 @@ def _literal(source: Source, node: ast.expr | None, depth: int) -> Node:
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             return Node([_literal(source, item, depth + 1) for item in items], line)
         case ast.Dict(keys, values) if None not in keys:
-            nodes = [_literal(source, it, depth + 1) for pair in zip(keys, values, strict=True) for it in pair]
+            nodes = [
+                _literal(source, it, depth + 1)
+                for pair in zip(keys, values, strict=True)
+                for it in pair
+            ]
             return Node(Pairs(zip(nodes[::2], nodes[1::2], strict=True)), line)
         case ast.Call(ast.Name("dict" | "Counter"), [table], []):
             return _literal(source, table, depth + 1)

@@ -10,7 +10,9 @@ from .tables import Line
 from .words import KEYS, KINDS, plain
 
 _NUMBER = r"\d++(?:\.\d++)?+"
-_ARROW = r"(?:[-–—=]*+>|[-–—−→⇒➔➡:=]|(?:(?:goes |leads )?(?:up |down )?to|ke|naik ke|turun ke)(?![a-z]))"
+_ARROW = (
+    r"(?:[-–—=]*+>|[-–—−→⇒➔➡:=]|(?:(?:goes |leads )?(?:up |down )?to|ke|naik ke|turun ke)(?![a-z]))"
+)
 _KIND = "|".join(sorted(KINDS, key=len, reverse=True))
 _JUMP = re.compile(
     rf"""[\s,;]*+ (?:(?:and|dan)\s++)? (?:(?P<kind>{_KIND})(?![a-z])[\s:]*+)? (?:(?:from|dari|at)\s*+)?
@@ -22,7 +24,9 @@ _JUMP = re.compile(
 )
 _BULLET = re.compile(r"(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")
 _LABEL = re.compile(r"\[?([^\W\d][^:=\d\]()]{0,60}?)\s*(?:\(\d+\)\s*)?(?:[:=\]]\s*(.*)|$)")
-_SIZE = re.compile(r"(\d+)\s+(?:squares|petak|kotak)\.?|(?:squares|size|petak)\s+(\d+)", re.IGNORECASE)
+_SIZE = re.compile(
+    r"(\d+)\s+(?:squares|petak|kotak)\.?|(?:squares|size|petak)\s+(\d+)", re.IGNORECASE
+)
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 
 
@@ -69,8 +73,15 @@ def read_jumps(draft: Draft, text: str, kind: str | None, line: int | None) -> N
         match = _JUMP.match(text, at)
         if match is None or (match["e"] and at):
             rest = quote(text[at:].lstrip(" \t,;"))
-            draft.fault(f"{rest} is not understood. Write a jump as 4 -> 14, or a comment after #.", line)
+            draft.fault(
+                f"{rest} is not understood. Write a jump as 4 -> 14, or a comment after #.", line
+            )
             return
         stated = draft.kind(match["kind"] or match["after"], line) or kind
-        draft.jump(match["a"] or match["c"] or match["e"], match["b"] or match["d"] or match["f"], stated, line)
+        draft.jump(
+            match["a"] or match["c"] or match["e"],
+            match["b"] or match["d"] or match["f"],
+            stated,
+            line,
+        )
         at = match.end()

@@ -172,7 +172,9 @@ class CrowdGame(Law):
         self.afford_search(level)
         if time < (self.shortest or 1):
             return fmpq(0)
-        return self._ball(self._done[min(time, len(self._done) - 1)], level, time >= len(self._done))
+        return self._ball(
+            self._done[min(time, len(self._done) - 1)], level, time >= len(self._done)
+        )
 
     def sf(self, time: int, level: Level) -> Real:
         return 1 - self.cdf(time, level)

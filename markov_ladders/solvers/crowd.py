@@ -179,7 +179,9 @@ class Crowd:
                     if edge.target in gained:
                         carried = self._carried(mass, edge)
                         gained[edge.target] += carried
-                        left[edge.target] = left[edge.target] + carried if edge.target in left else carried
+                        left[edge.target] = (
+                            left[edge.target] + carried if edge.target in left else carried
+                        )
         for row, mass in gained.items():
             rows[row] += mass
 
@@ -206,7 +208,9 @@ class Crowd:
                 if left:
                     report(min(math.log(left / mass) / math.log(each * exposure / mass / 4), 1))
         summing = (seats * self.size + self._rows + len(won)) * UNIT * mass
-        return Play(won, others, math.fsum(abandoned), left * 1.01, 1.01 * each * exposure + summing)
+        return Play(
+            won, others, math.fsum(abandoned), left * 1.01, 1.01 * each * exposure + summing
+        )
 
     def patience(self, seats: int, most_rolls: int) -> int:
         """A bound on the steps that any state expects: m / (1 - s), if m steps leave at most s."""

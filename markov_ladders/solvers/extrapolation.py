@@ -44,7 +44,9 @@ class Extrapolated(ArrayHorizon):
     def _sums(self, sequence: Array, power: int) -> tuple[list[Any], list[Any]]:
         times, partial = self._times, self._partial
         weights = (
-            sum(math.comb(p, k) * times ** (p - k) * partial[k] for k in range(p + 1)) if p else partial[0]
+            sum(math.comb(p, k) * times ** (p - k) * partial[k] for k in range(p + 1))
+            if p
+            else partial[0]
             for p in range(power + 1)
         )
         return [sequence @ each for each in weights], [column[0] for column in partial]
@@ -153,7 +155,13 @@ def _stand_in(terms: list[Term], elapsed: int) -> arb:
 def _mass(size: arb, root: acb, order: int, head: int, first: int) -> arb:
     """A bound on the sum, from `head` on, of size t^(order + 2) |root|^(t - first)."""
     ratio, power = abs(root).upper(), order + 2
-    return size * ratio ** (head - first) * head**power * math.factorial(power) / (1 - ratio) ** (power + 1)
+    return (
+        size
+        * ratio ** (head - first)
+        * head**power
+        * math.factorial(power)
+        / (1 - ratio) ** (power + 1)
+    )
 
 
 def _split(form: ClosedForm, seats: int, level: Level) -> tuple[int, list[int]]:

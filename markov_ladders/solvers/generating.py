@@ -93,7 +93,9 @@ def generating_function(chain: Chain, starts: Sequence[int]) -> Generating:
                 found += (residues - found) * pow(modulus, -1, prime) % prime * modulus
                 modulus *= prime
             report(modulus.bit_length() / bound.bit_length())
-    polys = [fmpz_poly(row) for row in np.where(2 * found > modulus, found - modulus, found).tolist()]
+    polys = [
+        fmpz_poly(row) for row in np.where(2 * found > modulus, found - modulus, found).tolist()
+    ]
     common = polys[0]
     for poly in polys[1:]:
         common = common.gcd(poly)

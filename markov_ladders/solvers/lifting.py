@@ -22,7 +22,9 @@ def lift(
 ) -> Array:
     """Integers near 2^(passes * gain) A^-1 column. For several passes, gain is in whole bytes."""
     scale = int(matrix.diagonal().max())
-    residual, digits = _split(column, max(largest(column).bit_length() - scale.bit_length(), 0), gain)
+    residual, digits = _split(
+        column, max(largest(column).bit_length() - scale.bit_length(), 0), gain
+    )
     matrix = matrix.T if left else matrix
     slack = 64 * scale * (len(column) if left else 1)
     limbs = np.empty((len(digits) + passes, len(column)), dtype=np.int64)

@@ -122,7 +122,10 @@ class Solver:
         with ctx.workprec(bits):
             if self._eliminated is None or self._eliminated[0] < bits:
                 every = np.ones_like(self.chain.ticks)
-                self._eliminated = bits, Elimination(self.chain, every, lambda a, b: arf(a) / arf(b))
+                self._eliminated = (
+                    bits,
+                    Elimination(self.chain, every, lambda a, b: arf(a) / arf(b)),
+                )
             factors = self._eliminated[1]
             scaled = [arf(top << shift) / arf(self.chain.denominator) for top in column.tolist()]
             if left:

@@ -47,7 +47,9 @@ class PairHorizon:
         for start in starts:
             now = Rational(fmpq(0), fmpq_poly(function.numerators[start]))
             done, before = self.so_far(now, False), self.so_far(now, True)
-            going, going_before = (Rational(1 - it.constant, -it.numerator) for it in (done, before))
+            going, going_before = (
+                Rational(1 - it.constant, -it.numerator) for it in (done, before)
+            )
             self.walkers[start] = Walker(now, done, going, before, going_before)
 
     def _afford(self, power: int) -> None:
@@ -94,7 +96,9 @@ class PairHorizon:
             for lower, (column, bottom) in enumerate(self._solved):
                 shift = fmpz_mat([[q[k + lag] * lag ** (p - lower) for lag in lags] for k in lags])
                 right -= fmpq_mat(shift * column * math.comb(p, lower)) / bottom
-            rows = [[q[k - lag] * (k >= lag) + q[k + lag] * (lag > 0) for lag in lags] for k in lags]
+            rows = [
+                [q[k - lag] * (k >= lag) + q[k + lag] * (lag > 0) for lag in lags] for k in lags
+            ]
             tops, scale = right.numer_denom()
             column, bottom = fmpz_mat(rows).solve(tops).numer_denom()
             self._solved.append((column, bottom * scale))

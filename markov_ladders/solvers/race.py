@@ -244,7 +244,9 @@ class RaceLaw(Law):
                 self._time(round_, offset)
                 for offset in range(self._stride)
                 for round_ in highest(
-                    partial(self._chance_at, offset, level), partial(self._smooth, offset, level), ranges
+                    partial(self._chance_at, offset, level),
+                    partial(self._smooth, offset, level),
+                    ranges,
                 )
             ]
 

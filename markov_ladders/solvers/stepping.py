@@ -79,7 +79,8 @@ class Steps(ABC):
         """The walk at a time. Past the record, whatever was alive may have gone either way."""
         last = min(time, self.time)
         now, done, lost, alive = (
-            self.enclose(record[last], last) for record in (self.now, self.done, self.lost, self.alive)
+            self.enclose(record[last], last)
+            for record in (self.now, self.done, self.lost, self.alive)
         )
         if last == time or alive == 0:
             return Moment(now if last == time else alive, done, lost + alive, alive)

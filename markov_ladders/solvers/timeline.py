@@ -73,16 +73,18 @@ class Timeline:
     def afford_following(self, level: Level, bits: int, walks: int = 1) -> None:
         """Refuse at once if the walks are too long to follow until 2^-bits of them is left."""
         if not self.is_long(level):
-            level.afford(self._work, walks * self._stepping_seconds(self.course.solver.steps / 2, level))
+            level.afford(
+                self._work, walks * self._stepping_seconds(self.course.solver.steps / 2, level)
+            )
             level.afford(self._work, walks * self._stepping_seconds(self._span(bits), level))
 
     def is_long(self, level: Level) -> bool:
         """Whether the closed form is a shorter way to the end of the game than stepping."""
         if level.bits not in self._spans:
             small = self._function_seconds < 600
-            self._spans[level.bits] = small and self._form_seconds(level) + 1 < self._stepping_seconds(
-                self._span(level.bits), level
-            )
+            self._spans[level.bits] = small and self._form_seconds(
+                level
+            ) + 1 < self._stepping_seconds(self._span(level.bits), level)
         return self._spans[level.bits]
 
     def _follow(self, record: Steps, time: float, floor: float | arb, level: Level) -> int:
@@ -95,7 +97,11 @@ class Timeline:
             return record.time >= time or record.alive[-1] <= least
 
         record.advance(stop, size(int(time)) if time < math.inf else self._span(level.bits))
-        return next((t for t, alive in enumerate(record.alive) if alive <= least), record.time) if time == math.inf else record.time
+        return (
+            next((t for t, alive in enumerate(record.alive) if alive <= least), record.time)
+            if time == math.inf
+            else record.time
+        )
 
     def _span(self, bits: int) -> float:
         """An estimate of the time by which all but 2^-bits of the walks have ended."""
@@ -141,7 +147,9 @@ class Timeline:
         return generating.generating_function(self.chain, sorted(set(self.course.starts)))
 
     def function(self, level: Level) -> Generating:
-        level.afford(f"the generating function of {len(self.chain):,} states", self._function_seconds)
+        level.afford(
+            f"the generating function of {len(self.chain):,} states", self._function_seconds
+        )
         return self._function
 
     def _form_bits(self, level: Level) -> int:

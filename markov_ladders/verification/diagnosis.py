@@ -56,7 +56,9 @@ def _affordable(suspects: Suspects, candidates: Iterable[Mistake], budget: float
     return chosen
 
 
-def _scored(suspects: Suspects, sample: Sample, candidates: list[Mistake], label: str) -> list[_Scored]:
+def _scored(
+    suspects: Suspects, sample: Sample, candidates: list[Mistake], label: str
+) -> list[_Scored]:
     profiles = ((it, suspects.profile(it)) for it in track(candidates, label))
     return [
         _Scored(sample.log_likelihood(profile) + math.log(candidate.weight), candidate, profile)

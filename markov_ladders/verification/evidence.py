@@ -63,8 +63,12 @@ def gather(
     if players is not None:
         players = whole(players, "the number of players", 1, limits.PLAYERS)
     summarised = any(part is not None for part in summary)
-    if summarised == (lengths is not None or winners is not None) or (summarised and None in summary[:2]):
-        raise InputError("give either the results, or else both their mean and the number of games.")
+    if summarised == (lengths is not None or winners is not None) or (
+        summarised and None in summary[:2]
+    ):
+        raise InputError(
+            "give either the results, or else both their mean and the number of games."
+        )
     if summarised:
         yield Evidence("A summary was given.", unit, players, summary=summary)
     elif isinstance(lengths, str | PathLike):
@@ -85,10 +89,16 @@ def _tally(values: Any, name: str, unfinished: float) -> Counter[Any]:
     try:
         counts = Counter(values.tolist() if hasattr(values, "tolist") else values)
     except TypeError:
-        raise InputError(f"{quote(values)} is not a list of numbers. Give one for each game.") from None
+        raise InputError(
+            f"{quote(values)} is not a list of numbers. Give one for each game."
+        ) from None
     if isinstance(values, Mapping):
-        counts = Counter({key: whole(count, "a count", 0, limits.COUNT) for key, count in counts.items()})
+        counts = Counter(
+            {key: whole(count, "a count", 0, limits.COUNT) for key, count in counts.items()}
+        )
     tally: Counter[Any] = Counter()
     for value, count in (+counts).items():
-        tally[unfinished if value in (None, math.inf) else whole(value, name, 0, limits.COUNT)] += count
+        tally[unfinished if value in (None, math.inf) else whole(value, name, 0, limits.COUNT)] += (
+            count
+        )
     return tally

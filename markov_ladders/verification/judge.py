@@ -48,7 +48,12 @@ class Judge:
         return replace(found, causes=causes, notes=tuple(notes))
 
     def _verdict(
-        self, evidence: Evidence, sample: Sample, tests: list[Check], alpha: float, expected: Profile
+        self,
+        evidence: Evidence,
+        sample: Sample,
+        tests: list[Check],
+        alpha: float,
+        expected: Profile,
     ) -> Verdict:
         detectable, detectable_in = sample.detectable(expected, alpha / sharing(tests))
         return Verdict(
@@ -101,7 +106,13 @@ class Judge:
             tests += sample.tests(judge._expected, precise=True)
         found = judge._verdict(won, sample, tests, alpha, judge._expected)
         causes = () if found.ok else replay.causes(self._suspects, alpha)
-        return replace(found, causes=causes, first_wrong=replay.first_wrong, games=replay.games, notes=tuple(notes))
+        return replace(
+            found,
+            causes=causes,
+            first_wrong=replay.first_wrong,
+            games=replay.games,
+            notes=tuple(notes),
+        )
 
 
 def _is_zero(law: Length, time: int) -> bool:
@@ -115,12 +126,16 @@ def _is_zero(law: Length, time: int) -> bool:
 def judge(setting: Setting, evidence: Evidence, alpha: object) -> Verdict:
     level = as_ratio(alpha)
     if level is None or not LEAST_ALPHA <= float(min(level, 1)) < 1:
-        raise InputError(f"{quote(alpha)} cannot be alpha. Use a chance from 1e-9 up to 1, such as 0.001.")
+        raise InputError(
+            f"{quote(alpha)} cannot be alpha. Use a chance from 1e-9 up to 1, such as 0.001."
+        )
     highest = max(evidence.winners, default=NOBODY)
     named = evidence.players or (max(highest, 2) if evidence.winners and not _solo(evidence) else 1)
     seats = whole(named, "the number of players", 1, limits.PLAYERS)
     if highest > seats:
-        raise InputError(f"seat {highest} wins a game, but the number of players is {seats}. Correct --players.")
+        raise InputError(
+            f"seat {highest} wins a game, but the number of players is {seats}. Correct --players."
+        )
     if seats == 1 and evidence.winners and not evidence.lengths:
         raise InputError("winners alone say nothing about one player. Give lengths, or --players.")
     unit = evidence.unit or ("turns" if seats == 1 else "rounds")

@@ -55,16 +55,26 @@ _PENALTY = {
 def of_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
     """Every other value of each rule."""
     found = [
-        *(mistake(_OVERSHOOT[it], 0.01 if it == "wrap" else 0.1, overshoot=it) for it in OVERSHOOTS),
         *(
-            mistake(f"the {name} rules are played: {_OVERSHOOT[str(it['overshoot'])]}, and "
-                    f"{_again(it['roll_again'])}", 0.01, **it)
+            mistake(_OVERSHOOT[it], 0.01 if it == "wrap" else 0.1, overshoot=it)
+            for it in OVERSHOOTS
+        ),
+        *(
+            mistake(
+                f"the {name} rules are played: {_OVERSHOOT[str(it['overshoot'])]}, and "
+                f"{_again(it['roll_again'])}",
+                0.01,
+                **it,
+            )
             for name, it in PRESETS.items()
             if all(getattr(rules, key) != value for key, value in it.items())
         ),
         mistake("no snake is taken after a bounce", 0.08, jump_after_bounce=False),
         mistake("a bounce takes the snake that it lands on", 0.02, jump_after_bounce=True),
-        *(mistake(_again(it), 0.02 if it in ((), (6,)) else 0.002, roll_again=it) for it in ((), (6,), (1,), (1, 6), "doubles")),
+        *(
+            mistake(_again(it), 0.02 if it in ((), (6,)) else 0.002, roll_again=it)
+            for it in ((), (6,), (1,), (1, 6), "doubles")
+        ),
         *(mistake(f"pieces start on {it}", 0.02, start=it) for it in (0, 1)),
         mistake("a jump that ends on another does not take it too", 0.02, chain_jumps=False),
         mistake("a jump that ends on another takes it too", 0.02, chain_jumps=True),
@@ -98,7 +108,9 @@ def _streaks(rules: Rules) -> Iterator[Mistake]:
 
 def _entries() -> Iterator[Mistake]:
     for totals, square in product(((6,), (1,), (1, 6)), (0, 1)):
-        name = f"a piece needs a {listing(totals, 'or a')} to enter{', which puts it on 1' * square}"
+        name = (
+            f"a piece needs a {listing(totals, 'or a')} to enter{', which puts it on 1' * square}"
+        )
         yield mistake(name, 0.002, enter_on=totals, enter_to=square)
 
 
@@ -112,8 +124,15 @@ def _dice(rules: Rules) -> Iterator[Mistake]:
         yield mistake(name, 0.03, die=tuple(range(low, high + 1)), roll_again=again)
         yield mistake("only one die is thrown", 0.01, die=fair[1], roll_again=again)
     elif fair:
-        for first, last, weight in ((0, high - 1, 0.02), (1, high + 1, 0.02), (1, high - 1, 0.02), (0, high, 0.01)):
-            yield mistake(f"the die runs from {first} to {last}", weight, die=tuple(range(first, last + 1)))
+        for first, last, weight in (
+            (0, high - 1, 0.02),
+            (1, high + 1, 0.02),
+            (1, high - 1, 0.02),
+            (0, high, 0.01),
+        ):
+            yield mistake(
+                f"the die runs from {first} to {last}", weight, die=tuple(range(first, last + 1))
+            )
         yield mistake("two dice are thrown", 0.002, die=f"2d{high}")
     else:
         yield mistake("the die is a fair one", 0.02, die=high)
@@ -149,11 +168,17 @@ def of_typing(board: Board) -> Iterator[Mistake]:
         jump, weight = f"the {kind_of(start, end)} from {start}", 0.003 / len(board.jumps)
         for other in _typos(end, board.squares):
             likely = weight * (3 if abs(other - end) in (1, 10) else 1)
-            yield Mistake(f"{jump} is mistyped: it ends on {other}, not {end}", likely, ((start, other),))
+            yield Mistake(
+                f"{jump} is mistyped: it ends on {other}, not {end}", likely, ((start, other),)
+            )
         for other in _typos(start, board.squares):
             if other not in board.jumps:
                 likely = weight * (3 if abs(other - start) in (1, 10) else 1)
-                yield Mistake(f"{jump} is mistyped: it starts on {other}", likely, ((start, None), (other, end)))
+                yield Mistake(
+                    f"{jump} is mistyped: it starts on {other}",
+                    likely,
+                    ((start, None), (other, end)),
+                )
 
 
 def _typos(square: int, last: int) -> list[int]:
@@ -179,9 +204,15 @@ def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
     if seats == 1:
         yield mistake("each snake or ladder is counted as a move", 0.02, jumps_count=True)
     else:
-        rule = "a tie in turns is given to seat 2" if seats == 2 else "a tie in turns is given to the later seat"
+        rule = (
+            "a tie in turns is given to seat 2"
+            if seats == 2
+            else "a tie in turns is given to the later seat"
+        )
         yield mistake(rule, 0.03, ties="last")
-        yield mistake("a tie in turns, or the first turn, is given to a seat at random", 0.01, ties="even")
+        yield mistake(
+            "a tie in turns, or the first turn, is given to a seat at random", 0.01, ties="even"
+        )
 
 
 def of_capping(unit: str, caps: list[int]) -> Iterator[Mistake]:

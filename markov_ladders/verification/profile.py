@@ -53,7 +53,9 @@ class Profile:
         return all(abs(a - b) <= 1e-9 * abs(a) for a, b in zip(*figures, strict=True))
 
 
-def profile(table: MoveTable, seats: int, unit: str, most: int, jumps_count: bool = False) -> Profile:
+def profile(
+    table: MoveTable, seats: int, unit: str, most: int, jumps_count: bool = False
+) -> Profile:
     """A game that ends on turn t was won by seat (t - 1) mod seats, so turns give all but rolls."""
     starts = [table.rules.start] * seats
     if jumps_count:
@@ -67,7 +69,9 @@ def profile(table: MoveTable, seats: int, unit: str, most: int, jumps_count: boo
     if seats > 1 and clock == "rolls":
         turns = length_law(table, starts, "turns", "first", limits.MOST_SECONDS).masses(most)
     rounds = by_round(turns, seats)
-    return Profile(np.append(0, rounds.sum(axis=1)) if unit == "rounds" else pmf, rounds.sum(axis=0))
+    return Profile(
+        np.append(0, rounds.sum(axis=1)) if unit == "rounds" else pmf, rounds.sum(axis=0)
+    )
 
 
 def _with_jumps_counted(table: MoveTable, unit: str) -> Chain:

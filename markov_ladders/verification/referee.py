@@ -25,7 +25,9 @@ def told(move: Move) -> str:
         reasons = {"stay": "is too high, and ", "wait": "does not enter the board, and "}
         reason = reasons.get(move.how, "" if move.how == "zero" else "ends a streak, and ")
         return f"{lead} {reason}must leave the piece on {move.rest}"
-    verb = {"bounce": "bounces to", "wrap": "wraps round to", "enter": "enters on"}.get(move.how, "lands on")
+    verb = {"bounce": "bounces to", "wrap": "wraps round to", "enter": "enters on"}.get(
+        move.how, "lands on"
+    )
     jumps = [f"{'climb' if top > foot else 'slide'} to {top}" for foot, top in pairwise(move.path)]
     return f"{lead} {verb} {move.path[0]} and must {', then '.join(jumps) or 'stay there'}"
 
@@ -79,7 +81,12 @@ class Referee:
             if seat != position.mover:
                 why = "has earned another roll" if position.again else "is next"
                 return f"player {quote(roll.player)} rolls, but seat {position.mover + 1} {why}"
-        if self._counts_turns and last and roll.turn is not None and (roll.turn == last.turn) != position.again:
+        if (
+            self._counts_turns
+            and last
+            and roll.turn is not None
+            and (roll.turn == last.turn) != position.again
+        ):
             rule = "earns another roll in the same turn" if position.again else "ends the turn"
             return f"the {last.total} before this {rule}, but the log goes from turn {last.turn} to {roll.turn}"
         state = position.pieces[position.mover]
@@ -88,7 +95,9 @@ class Referee:
         moves = [move for move in self._row(state) if self._is_throw(move, roll)]
         if not moves:
             return f"the die cannot make a {roll.total}"
-        if legal := [self._after(position, state, move) for move in moves if move.rest == roll.after]:
+        if legal := [
+            self._after(position, state, move) for move in moves if move.rest == roll.after
+        ]:
             return legal
         return f"{told(moves[0])}, but the log has {roll.after}"
 

@@ -21,7 +21,9 @@ KEPT_MOVES = 200_000
 class Replay:
     """Reads the log once. It keeps one game's rolls, and each distinct move."""
 
-    def __init__(self, table: MoveTable, seats: int, rolls: Iterator[Roll], counts_turns: bool) -> None:
+    def __init__(
+        self, table: MoveTable, seats: int, rolls: Iterator[Roll], counts_turns: bool
+    ) -> None:
         self._table, self._seats, self._counts_turns = table, seats, counts_turns
         self.referee = referee = Referee(table, seats, counts_turns)
         self.first_wrong: WrongLine | None = None
@@ -31,9 +33,17 @@ class Replay:
         self.games, room, last = 0, KEPT_ROLLS, None
         for roll in rolls:
             self._throws[roll.total] += 1
-            same_game = last is not None and roll.game == last.game and last.after != table.board.squares
-            self.games += last is None or (roll.game != last.game if roll.game is not None else not same_game)
-            before = last.after if last and same_game and roll.before is None and seats == 1 else roll.before
+            same_game = (
+                last is not None and roll.game == last.game and last.after != table.board.squares
+            )
+            self.games += last is None or (
+                roll.game != last.game if roll.game is not None else not same_game
+            )
+            before = (
+                last.after
+                if last and same_game and roll.before is None and seats == 1
+                else roll.before
+            )
             if before is not None and len(self._moves) < KEPT_MOVES:
                 self._moves[before, roll.total, roll.after] = None
             if self.first_wrong is None:
@@ -50,7 +60,11 @@ class Replay:
 
     def tests(self) -> list[Check]:
         rolls, wrong = self._throws.total(), self.first_wrong
-        finding = f"line {wrong.line} breaks the rules" if wrong else f"all {rolls:,} rolls keep the rules"
+        finding = (
+            f"line {wrong.line} breaks the rules"
+            if wrong
+            else f"all {rolls:,} rolls keep the rules"
+        )
         return [Check("replay", float(wrong is None), finding), self._die(self._table)]
 
     def _die(self, table: MoveTable) -> Check:
@@ -61,7 +75,9 @@ class Replay:
         if strange := sorted(self._throws.keys() - chances.keys()):
             return Check("die", 0.0, f"it shows {strange[0]}, which it cannot")
         worst = max(chances, key=lambda it: abs(self._throws[it] / rolls - chances[it] / whole))
-        pvalue = any_stopping([self._throws[it] for it in chances], [w / whole for w in chances.values()])
+        pvalue = any_stopping(
+            [self._throws[it] for it in chances], [w / whole for w in chances.values()]
+        )
         finding = f"{worst} is {self._throws[worst] / rolls:.2%} of throws against {chances[worst] / whole:.2%}"
         return check("die", pvalue, finding)
 
@@ -77,7 +93,9 @@ class Replay:
             table = suspects.table(candidate)
             if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
                 continue
-            if (pvalue := self._die(table).pvalue) > alpha and (profile := suspects.profile(candidate)):
+            if (pvalue := self._die(table).pvalue) > alpha and (
+                profile := suspects.profile(candidate)
+            ):
                 found.setdefault(candidate.changes, Cause(candidate.name, profile.mean, pvalue))
         return tuple(found.values())[:MOST_CAUSES]
 
@@ -93,7 +111,9 @@ class Replay:
             name = f"the {kind_of(landing, jumps[landing])} from {landing} is mistyped: it ends on {end}, not {jumps[landing]}"
             yield Mistake(name, 0.001, ((landing, end),))
             return
-        yield Mistake(f"there is a {kind_of(landing, end)} from {landing} to {end}", 0.0005, ((landing, end),))
+        yield Mistake(
+            f"there is a {kind_of(landing, end)} from {landing} to {end}", 0.0005, ((landing, end),)
+        )
         for start in (start for start in jumps if jumps[start] == end):
             name = f"the {kind_of(start, end)} from {start} is mistyped: it starts on {landing}"
             yield Mistake(name, 0.001, ((start, None), (landing, end)))

@@ -21,7 +21,9 @@ from .verdict import Check
 
 SMALLEST = 1e-300  # a p-value of 0 is kept for what is impossible
 PROOFS = ("possible", "replay")  # tests that never raise a false alarm, and so share no alpha
-CUTS = np.concatenate([4.0 ** -np.arange(8, 2, -1), np.arange(1, 16) / 16, 1 - 4.0 ** -np.arange(3, 9)])
+CUTS = np.concatenate(
+    [4.0 ** -np.arange(8, 2, -1), np.arange(1, 16) / 16, 1 - 4.0 ** -np.arange(3, 9)]
+)
 
 
 def sharing(tests: Sequence[Check]) -> int:
@@ -86,8 +88,13 @@ class Sample:
         assert self.summary.sd is not None
         (_, low, high), sd, games = self.summary.mean, self.summary.sd, self.games
         squares = (np.arange(len(expected.pmf)) - expected.mean) ** 2
-        nearest, furthest = max(low - expected.mean, expected.mean - high, 0), max(high - expected.mean, expected.mean - low)
-        above = chernoff(squares, expected.shares, games, sd.low**2 * (1 - 1 / games) + nearest**2, 1)
+        nearest, furthest = (
+            max(low - expected.mean, expected.mean - high, 0),
+            max(high - expected.mean, expected.mean - low),
+        )
+        above = chernoff(
+            squares, expected.shares, games, sd.low**2 * (1 - 1 / games) + nearest**2, 1
+        )
         below = chernoff(squares, expected.shares, games, sd.high**2 + furthest**2, -1)
         return check("spread", 2 * min(above, below), f"{sd.value:.6g} against {expected.sd:.6g}")
 
@@ -105,7 +112,10 @@ class Sample:
         cuts = cuts[cdf[cuts] < 1 - 1e-9]
         cells = np.flatnonzero(shares * games > 1e-3)
         options = [(2 * math.exp(-2 * games * gap.max() ** 2), "up to", int(gap.argmax()))]
-        for word, points, counts, chances in (("up to", cuts, within, cdf), ("of exactly", cells, seen, shares)):
+        for word, points, counts, chances in (
+            ("up to", cuts, within, cdf),
+            ("of exactly", cells, seen, shares),
+        ):
             if len(points):
                 pvalues = binomial(counts[points], games, chances[points] * (1 - 1e-15))
                 options.append((len(points) * pvalues.min(), word, int(points[pvalues.argmin()])))
@@ -123,7 +133,11 @@ class Sample:
             too_long = -np.expm1(games * np.log1p(-min(from_here + 1e-13 * (not from_here), 1)))
         later = expected.shares[::-1].cumsum()[::-1]
         usual = int((later * games > math.log(2)).sum()) - 1
-        return check("tail", 2 * min(too_short, too_long), f"longest game {longest:,}, usually near {usual:,}")
+        return check(
+            "tail",
+            2 * min(too_short, too_long),
+            f"longest game {longest:,}, usually near {usual:,}",
+        )
 
     def _winners(self, expected: Profile) -> Check:
         games, chances = int(self.wins.sum()), expected.wins / expected.wins.sum()
@@ -144,7 +158,9 @@ class Sample:
         """The least error in the mean, or else in a seat's chance, caught nine times in ten."""
         if self.finished and expected.finish:
             rounding = self.summary.mean.high - self.summary.mean.low if self.summary else 0
-            return Total(expected.shares, self.finished, True).detectable(level) + rounding / 2, "mean"
+            return Total(expected.shares, self.finished, True).detectable(
+                level
+            ) + rounding / 2, "mean"
         if self.has_winners:
             sides = 2 if len(self.wins) == 2 else 2 * len(self.wins)
             variance = (expected.wins * (1 - expected.wins)).max() / self.wins.sum()
@@ -157,7 +173,9 @@ class Sample:
         if self.summary:
             return self._summary_likelihood(expected)
         size = len(expected.pmf)
-        chances = np.where(self.lengths < size, expected.shares[np.minimum(self.lengths, size - 1)], FLOOR)
+        chances = np.where(
+            self.lengths < size, expected.shares[np.minimum(self.lengths, size - 1)], FLOOR
+        )
         total = xlogy(self.counts, chances).sum()
         if self.has_winners:
             total += xlogy(self.wins, expected.wins / expected.wins.sum()).sum()

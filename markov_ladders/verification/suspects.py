@@ -32,7 +32,11 @@ class Suspects:
             climbing = mistake("every ladder is climbed", 0.1, climb="always")
         else:
             climbing = mistake("ladders that cost turns are declined", 0.001, climb="best")
-        return [*mistakes.of_rules(self._rules, self.seats), *mistakes.of_board(self.setting.played), climbing]
+        return [
+            *mistakes.of_rules(self._rules, self.seats),
+            *mistakes.of_board(self.setting.played),
+            climbing,
+        ]
 
     def table(self, suspect: Mistake) -> MoveTable | None:
         """The suspect's moves, unless its game cannot be played."""
@@ -44,7 +48,11 @@ class Suspects:
         try:
             if parts or jumps:
                 last = parts.get("squares", board.squares)
-                kept = [(at, min(to, last)) for at, to in {**board.jumps, **jumps}.items() if to is not None]
+                kept = [
+                    (at, min(to, last))
+                    for at, to in {**board.jumps, **jumps}.items()
+                    if to is not None
+                ]
                 ladders, snakes = by_direction(kept)
                 board = Board(**board._arguments() | parts | {"ladders": ladders, "snakes": snakes})
             return Setting(board, self._rules.replace(**rules) if rules else self._rules).moves
@@ -63,7 +71,9 @@ class Suspects:
         squares = table.board.squares - len(table.board.jumps)
         states = squares * (changes.get("streak_limit", rules.streak_limit) or 1)
         times = len(self.expected.pmf) * (self.seats if self.unit == "rounds" else 1)
-        if self.seats > 1 and (changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"):
+        if self.seats > 1 and (
+            changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
+        ):
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
         return sketch.seconds(states, len(table.throws), times // self.seats)
 
@@ -75,7 +85,11 @@ class Suspects:
         if found is None:
             return None
         if "ties" in changes:
-            wins = found.wins[::-1] if changes["ties"] == "last" else np.full(self.seats, found.wins.mean())
+            wins = (
+                found.wins[::-1]
+                if changes["ties"] == "last"
+                else np.full(self.seats, found.wins.mean())
+            )
             found = replace(found, wins=wins)
         if "shift" in changes:
             found = found.shifted(changes["shift"])

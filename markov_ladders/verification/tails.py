@@ -33,7 +33,9 @@ def chernoff(values: Array, shares: Array, games: int, average: float, side: int
         return games * FLOOR
     tilts = gap / variance * np.geomspace(1e-3, 1e3, 121)
     with np.errstate(over="ignore", divide="ignore"):
-        exponents = [np.log1p(max(shares @ np.expm1(t * centred), -1 + 1e-9)) - t * gap for t in tilts]
+        exponents = [
+            np.log1p(max(shares @ np.expm1(t * centred), -1 + 1e-9)) - t * gap for t in tilts
+        ]
     return min(math.exp(games * min(*exponents, 0)) + games * FLOOR, 1.0)
 
 
@@ -75,7 +77,9 @@ class Total:
         """The shift of the mean that a two-sided test at this level catches nine times in ten."""
         if not self._precise or level < 100 * FFT_SLACK:
             return float(math.sqrt(2 * math.log(2 / level)) + ndtri(0.9)) * self._sd / self._games
-        low, tenth, ninth, high = np.searchsorted(self._window.cumsum(), [level / 2, 0.1, 0.9, 1 - level / 2])
+        low, tenth, ninth, high = np.searchsorted(
+            self._window.cumsum(), [level / 2, 0.1, 0.9, 1 - level / 2]
+        )
         return float(max(high - tenth, ninth - low) + 1) / self._games
 
 

@@ -1,0 +1,6 @@
+"""`python -m markov_ladders`."""
+
+from .cli import main
+
+if __name__ == "__main__":
+    main()

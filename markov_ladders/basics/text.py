@@ -1,0 +1,16 @@
+"""Users' text, made safe to show."""
+
+import re
+
+_UNSEEN = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def visible(text: str) -> str:
+    r"""Text with its control characters spelt out, so that it cannot steer a terminal or a file.
+
+    >>> print(visible("red\x1b[31m\n"))
+    red\x1b[31m\n
+    """
+    return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)

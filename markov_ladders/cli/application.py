@@ -1,0 +1,99 @@
+"""The application, how commands join it, and how a run ends."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import Annotated, Any
+
+import typer
+
+from .. import __version__
+from ..basics.errors import InputError
+from ..basics.progress import watched_by
+from . import streams
+
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExample:\n  markov-ladders analyze milton-bradley",
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"markov-ladders {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Exact answers about Snakes and Ladders (Ular Tangga), from Markov chains."""
+
+
+def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a function a command. A parameter that is a dataclass stands for all its options."""
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(function).parameters.values()
+        groups = {it.name: it.annotation for it in own if is_dataclass(it.annotation)}
+        members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+        flat = [it for it in own if it.name not in groups]
+        flat += [it for parameters in members.values() for it in parameters.values()]
+
+        def run(**values: Any) -> None:
+            for name, group in groups.items():
+                values[name] = group(**{member: values.pop(member) for member in members[name]})
+            _guarded(lambda: function(**values))
+
+        keywords = [it.replace(kind=inspect.Parameter.KEYWORD_ONLY) for it in flat]
+        run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+        run.__annotations__ = {it.name: it.annotation for it in flat}
+        shown = "".join(
+            f"\n  markov-ladders {function.__name__} {example}".rstrip() for example in examples
+        )
+        app.command(function.__name__, help=function.__doc__, epilog=f"\b\nExamples:{shown}")(run)
+        return function
+
+    return register
+
+
+def _guarded(work: Callable[[], None]) -> None:
+    """Whatever the user or the system does, a run ends with a message and a status."""
+    try:
+        with watched_by(streams.ProgressBars().task):
+            work()
+        sys.stdout.flush()
+    except InputError as error:
+        streams.complain(map(str, error.faults))
+        raise typer.Exit(BAD_INPUT) from None
+    except KeyboardInterrupt:
+        streams.note("Interrupted.")
+        raise typer.Exit(INTERRUPTED) from None
+    except MemoryError:
+        streams.complain(
+            ["There is not enough memory for this. Use a smaller board, or fewer players."]
+        )
+        raise typer.Exit(BAD_INPUT) from None
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What is left unwritten must not fail again.
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(CLOSED_PIPE) from None
+        streams.complain([f"Reading or writing failed: {error.strerror}."])
+        raise typer.Exit(BAD_INPUT) from None
+
+
+def main() -> None:
+    streams.prepare()
+    app(prog_name="markov-ladders")

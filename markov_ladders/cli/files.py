@@ -1,0 +1,170 @@
+"""The commands that show a board or its matrix, or write them out."""
+
+import sys
+from typing import Annotated
+
+from ..basics.errors import InputError
+from ..basics.values import choice
+from . import streams
+from .application import command
+from .options import BoardName, GameOptions, Json, Output, Start, Transpose, flag, option
+from .streams import Destination
+
+MATRIX_FORMATS = {
+    "text": ".txt",
+    "csv": ".csv",
+    "latex": ".tex",
+    "mtx": ".mtx",
+    "prism": ".prism",
+    "dot": ".dot",
+    "json": ".json",
+}
+
+
+def chosen_format(
+    named: list[str | None], destination: Destination, suffixes: dict[str, str]
+) -> str:
+    """The format that was named, or else the one that the file's suffix stands for, or else the first."""
+    given = {choice(name, "format", list(suffixes)) for name in named if name is not None}
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(sorted(given))} cannot go together. Choose one format.")
+    implied = [form for form, suffix in suffixes.items() if suffix == destination.suffix]
+    return next(iter([*given, *implied, *suffixes]))
+
+
+@command(
+    "coin-9",
+    "bounce-12 --expand",
+    "coin-9 --part N --format latex",
+    "milton-bradley --step roll -o chain.prism",
+)
+def matrix(
+    game: GameOptions,
+    board: BoardName = None,
+    step: Annotated[
+        str, option("--step", "STEP", "One step is a turn (default) or a roll.")
+    ] = "turn",
+    expand: Annotated[
+        bool, flag("--expand", "Show rolling again (12+) and bouncing (103>97) as states.")
+    ] = False,
+    part: Annotated[str, option("--part", "PART", "P (default), Q, R or N.")] = "P",
+    power: Annotated[str, option("--power", "N", "Raise the matrix to this power.")] = "1",
+    transpose: Transpose = False,
+    form: Annotated[
+        str | None, option("--format", "FORMAT", "text, csv, latex, mtx, prism or dot.")
+    ] = None,
+    output: Output = None,
+    origin: Start = None,
+    exact: Annotated[bool, flag("--exact", "In text, print long fractions whole.")] = False,
+    json: Json = False,
+    csv: Annotated[bool, flag("--csv", "The same as --format csv.")] = False,
+) -> None:
+    """The transition matrix, in fractions."""
+    destination = Destination(output, [board])
+    form = chosen_format(
+        [form, "json" if json else None, "csv" if csv else None], destination, MATRIX_FORMATS
+    )
+    setting = game.setting(board)
+    from ..output import matrices, records, terminal
+    from ..output.document import plain
+    from ..output.games import banner
+    from ..output.words import Words
+    from ..queries.matrix import matrix
+
+    found = matrix(setting, setting.start(origin), step, expand).part(part).power(power)
+    found, words = found.transpose() if transpose else found, Words(long_fractions=exact)
+    if form == "json":
+        destination.write(records.to_json(records.game(setting) | records.matrix(found)))
+    elif form != "text":
+        about = [plain(banner(setting, words)[0].text), plain(matrices.caption(found, words))]
+        destination.write(matrices.export(found, form, about))
+    elif output is None:
+        streams.show([*banner(setting, words, alone=True), *matrices.matrix_document(found, words)])
+    else:
+        destination.write(
+            terminal.render(
+                [*banner(setting, words, alone=True), *matrices.matrix_document(found, words)]
+            )
+        )
+
+
+@command("my-board.csv --squares 30", "my-board.xlsx --format toml -o my-board.toml")
+def check(
+    game: GameOptions,
+    board: BoardName = None,
+    form: Annotated[
+        str | None, option("--format", "FORMAT", "Print the board as clean toml or json.")
+    ] = None,
+    output: Output = None,
+    json: Json = False,
+) -> None:
+    """Whether a board is sound. It also converts any form to TOML."""
+    destination = Destination(output, [board])
+    if json and (form or output):
+        raise InputError(
+            "--json reports the warnings. To convert the board, use --format json alone."
+        )
+    converting = (
+        chosen_format([form], destination, {"toml": ".toml", "json": ".json"})
+        if form or output
+        else None
+    )
+    setting = game.setting(board)
+    from ..output import records
+    from ..output.answers import Answers
+    from ..output.games import banner
+    from ..output.words import Words
+    from ..queries.lint import warnings
+
+    found = warnings(setting)
+    if json:
+        sys.stdout.write(records.to_json(records.game(setting) | {"warnings": found}))
+        return
+    if converting:
+        destination.write(records.board_file(setting, converting))
+    else:
+        streams.show(
+            [*banner(setting, Words()), *Answers(Words()).soundness(setting.board, len(found))]
+        )
+    sys.stdout.flush()
+    for warning in found:
+        streams.note(f"Warning: {warning}")
+
+
+@command("")
+def boards(json: Json = False, csv: Annotated[bool, flag("--csv", "Print CSV.")] = False) -> None:
+    """The built-in boards."""
+    from ..output import records
+    from ..output.document import Table, plain
+    from ..output.games import rules_in_words
+    from ..output.words import Words
+    from ..readers.boards import BUILT_IN, read_board
+
+    words, found = Words(), {name: read_board(path) for name, path in BUILT_IN.items()}
+    rows = [
+        {
+            "board": name,
+            "squares": it.board.squares,
+            "jumps": len(it.board.jumps),
+            "rules": plain(rules_in_words(it.rules, words)),
+        }
+        for name, it in sorted(found.items(), key=lambda entry: entry[1].board.squares)
+    ]
+    if json:
+        listed = [
+            {"name": name, "board": it.board.to_dict(), "rules": it.rules.to_dict()}
+            for name, it in found.items()
+        ]
+        sys.stdout.write(records.to_json({"boards": listed}))
+    elif csv:
+        sys.stdout.write(records.to_csv(rows))
+    else:
+        streams.show(
+            [
+                Table(
+                    [words(f"label.{key}") for key in rows[0]],
+                    [list(map(str, row.values())) for row in rows],
+                    "lrrl",
+                )
+            ]
+        )

@@ -1,0 +1,168 @@
+"""A board as shapes, which SVG, TikZ and matplotlib each draw. A cell is 1 wide, and y is up."""
+
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..basics import limits
+from ..basics.errors import LimitError
+from ..spec.board import Board
+
+# Okabe and Ito's colours, which the colour-blind can tell apart.
+BLUE, ORANGE, GREEN, RED, PINK, SKY = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+)
+INK, WOOD, DECLINED = "#222222", "#8A5A1E", "#B5B5B5"
+CELLS, SPECIAL = ("#FFFDF6", "#F1E9D2"), "#FBE38E"
+
+
+class Shape(NamedTuple):
+    """A polygon if it has a fill, and otherwise a line."""
+
+    points: Sequence[tuple[float, float]]
+    fill: str = ""
+    stroke: str = ""
+    width: float = 0.015
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    size: float
+
+
+class Drawing(NamedTuple):
+    title: str
+    width: int
+    top: int
+    height: int  # one more than `top` if square 0 is drawn, below square 1
+    cells: dict[int, Shape]
+    pieces: list[Shape]
+    labels: list[Label]
+
+
+def grid_columns(board: Board) -> int:
+    return min(board.columns, board.squares)
+
+
+def centre(square: int, columns: int) -> complex:
+    """Rows run in alternating directions, from the bottom left.
+
+    >>> centre(1, 10), centre(11, 10)
+    ((0.5+0.5j), (9.5+1.5j))
+    """
+    row, column = divmod(square - 1, columns)
+    return complex(columns - 0.5 - column if row % 2 else column + 0.5, row + 0.5)
+
+
+def _shape(
+    points: Sequence[complex], fill: str = "", stroke: str = "", width: float = 0.015
+) -> Shape:
+    return Shape([(point.real, point.imag) for point in points], fill, stroke, width)
+
+
+def _oval(at: complex, long: float, wide: float, along: complex = 1) -> list[complex]:
+    angles = (k * math.pi / 10 for k in range(20))
+    return [at + along * complex(long * math.cos(a), wide * math.sin(a)) for a in angles]
+
+
+def draw(
+    board: Board, title: str, start: int, captions: tuple[str, str], declined: Sequence[int] = ()
+) -> Drawing:
+    """`captions` are the words for the start and the finish."""
+    if board.squares > limits.PICTURE_SQUARES:
+        raise LimitError(
+            f"a picture is limited to {limits.PICTURE_SQUARES:,} squares, and this board has "
+            f"{board.squares:,}. Use a smaller board."
+        )
+    columns = grid_columns(board)
+    rows = -(-board.squares // columns)
+    first = 0 if start == 0 or 0 in board.jumps.values() else 1
+    cells, labels, pieces = {}, [], []
+    for square in range(first, board.squares + 1):
+        at = centre(square, columns)
+        corners = [at + corner / 2 for corner in (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)]
+        caption = dict(zip((start, board.squares), captions, strict=True)).get(square)
+        cells[square] = _shape(corners, SPECIAL if caption else CELLS[square % 2], "#9A927B")
+        size = 0.25 if columns <= 12 else 0.3
+        labels.append(
+            Label(
+                at.real - 0.44 + 0.34 * size * len(str(square)), at.imag + 0.32, str(square), size
+            )
+        )
+        if caption:
+            labels.append(Label(at.real, at.imag - 0.34, caption, min(0.19, 1.3 / len(caption))))
+    for square in board.traps:
+        pieces += _trap(centre(square, columns))
+    for square in board.miss_turn:
+        pieces += _pause(centre(square, columns))
+    for foot, top in board.ladders.items():
+        pieces += _ladder(
+            centre(foot, columns), centre(top, columns), DECLINED if foot in declined else WOOD
+        )
+    for index, (head, tail) in enumerate(board.snakes.items()):
+        colour = (GREEN, RED, BLUE, PINK)[index % 4]
+        pieces += _snake(centre(head, columns), centre(tail, columns), colour, (-1) ** index)
+    return Drawing(title, columns, rows, rows + 1 - first, cells, pieces, labels)
+
+
+def _trap(at: complex) -> Iterator[Shape]:
+    yield _shape(_oval(at - 0.06j, 0.27, 0.27), INK)
+    for arm in (0.12 + 0.12j, 0.12 - 0.12j):
+        yield _shape([at - 0.06j - arm, at - 0.06j + arm], stroke="#FFFFFF", width=0.06)
+
+
+def _pause(at: complex) -> Iterator[Shape]:
+    yield _shape(_oval(at - 0.06j, 0.27, 0.27), SKY)
+    for side in (-0.08, 0.08):
+        yield _shape([at + side - 0.18j, at + side + 0.06j], stroke=INK, width=0.07)
+
+
+def _ladder(foot: complex, top: complex, colour: str) -> Iterator[Shape]:
+    foot, top = foot - 0.06j, top - 0.06j
+    across = 0.12j * (top - foot) / abs(top - foot)
+    rungs = max(round(abs(top - foot) / 0.26), 2)
+    for rung in range(rungs):
+        at = foot + (top - foot) * (rung + 0.5) / rungs
+        yield _shape([at - across, at + across], stroke=colour, width=0.04)
+    for side in (across, -across):
+        yield _shape([foot + side, top + side], stroke=colour, width=0.055)
+
+
+def _snake(head: complex, tail: complex, colour: str, hand: int) -> Iterator[Shape]:
+    """A wave from head to tail that tapers, with spots, a head, eyes and a forked tongue."""
+    head, tail = head - 0.06j, tail - 0.06j
+    length = abs(tail - head)
+    bends = max(round(length / 0.9), 2)
+    sway, count = hand * min(0.1 * length, 0.2) * 1j * (tail - head) / length, 10 * bends
+    spine = [
+        head + (tail - head) * k / count + sway * math.sin(math.pi * bends * k / count)
+        for k in range(count + 1)
+    ]
+    left, right, girths = [], [], []
+    for k, point in enumerate(spine):
+        heading = cmath.phase(spine[min(k + 1, count)] - spine[max(k - 1, 0)])
+        girths.append(0.095 * min(1, math.sqrt(length * (1 - k / count) / min(length * 0.7, 1.3))))
+        left.append(point + cmath.rect(girths[-1], heading + math.pi / 2))
+        right.append(point + cmath.rect(girths[-1], heading - math.pi / 2))
+    yield _shape(left + right[::-1], colour, INK)
+    for point, girth in list(zip(spine, girths, strict=True))[4:-2:3]:
+        yield _shape(_oval(point, 0.4 * girth, 0.4 * girth)[::2], "#FFF3B0")
+    forward = (spine[0] - spine[1]) / abs(spine[0] - spine[1])
+    for fork in (0.05j, -0.05j):
+        yield _shape(
+            [head, head + 0.28 * forward, head + (0.35 + fork) * forward],
+            stroke="#C1121F",
+            width=0.022,
+        )
+    yield _shape(_oval(head, 0.2, 0.145, forward), colour, INK)
+    for side in (0.065j, -0.065j):
+        yield _shape(_oval(head + (0.05 + side) * forward, 0.045, 0.045)[::2], "#FFFFFF")
+        yield _shape(_oval(head + (0.06 + side) * forward, 0.022, 0.022)[::2], INK)

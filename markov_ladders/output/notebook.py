@@ -1,0 +1,83 @@
+"""What Jupyter shows for a board, a game or a result."""
+
+from functools import singledispatch
+
+from ..basics import limits
+from ..basics.errors import InputError
+from ..game import Game
+from ..queries.absorption import Absorption
+from ..queries.length import Length
+from ..queries.matrix import Matrix
+from ..queries.odds import Odds
+from ..queries.summaries import summarise_length, summarise_odds
+from ..spec.board import Board
+from ..spec.rules import Rules
+from ..verification.verdict import Verdict
+from . import html
+from .answers import Answers
+from .document import Block, Paragraph, Table
+from .games import banner, name_and_size, picture, rules_in_words
+from .matrices import matrix_document
+from .verdicts import verdict_document
+from .words import Words
+
+
+def to_html(value: object) -> str:
+    try:
+        blocks = _document(value, Words())
+    except InputError as error:
+        blocks = [Paragraph(str(error))]
+    # MathJax would take the dollars in a board's name for a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:46em">{html.fragment(blocks)}</div>'
+
+
+@singledispatch
+def _document(value: object, words: Words) -> list[Block]:
+    return [Paragraph(repr(value))]
+
+
+@_document.register
+def _(board: Board, words: Words) -> list[Block]:
+    drawn = [picture(board, words)] if board.squares <= limits.PAGE_SQUARES else []
+    return [Paragraph(name_and_size(board, words)), *drawn]
+
+
+@_document.register
+def _(rules: Rules, words: Words) -> list[Block]:
+    return [Paragraph(rules_in_words(rules, words))]
+
+
+@_document.register
+def _(game: Game, words: Words) -> list[Block]:
+    small = game.board.squares <= limits.PAGE_SQUARES
+    drawn = [picture(game.board, words, game.rules.start, game.declined)] if small else []
+    return [*banner(game._setting, words), *drawn]
+
+
+@_document.register
+def _(length: Length, words: Words) -> list[Block]:
+    return Answers(words).length(summarise_length(length, bins=16))
+
+
+@_document.register
+def _(odds: Odds, words: Words) -> list[Block]:
+    return Answers(words).odds(summarise_odds(odds))
+
+
+@_document.register
+def _(ends: Absorption, words: Words) -> list[Block]:
+    chances = {**ends, words.phrase("label.never_ends"): ends.never}
+    rows = [
+        [str(end), words.decimal(chance), words.proof(chance)] for end, chance in chances.items()
+    ]
+    return [Table([words("label.ends_on"), words("label.chance"), ""], rows, "l")]
+
+
+@_document.register
+def _(matrix: Matrix, words: Words) -> list[Block]:
+    return matrix_document(matrix, words)
+
+
+@_document.register
+def _(verdict: Verdict, words: Words) -> list[Block]:
+    return verdict_document(verdict, words)

@@ -1,0 +1,112 @@
+"""One page to explore a game. Its script only looks things up in the tables that are made here."""
+
+from typing import Any
+
+import numpy as np
+
+from ..basics.numbers import Infinite, Number
+from ..solvers.chain import Array
+from ..teaching.tour import Tour
+from . import html
+from .document import Block, Paragraph, Table, Text, plain
+from .drawing import centre, grid_columns
+from .games import banner, contents, drawing, title
+from .words import Words, phrases
+
+PLAYABLE_TURNS = 10_000
+PARTS = 100_000  # chances reach the page as whole numbers of these parts, and are shown to 0.01%
+
+
+def report(tour: Tour, words: Words) -> str:
+    setting = tour.setting
+    about: list[Block] = [*banner(setting, words, alone=True), *contents(setting, words)]
+    say = {
+        key.removeprefix("report."): words.phrase(key)
+        for key in phrases("en")
+        if key.startswith("report.")
+    }
+    return html.page(
+        "report.html",
+        language=words.language,
+        title=plain(title(setting.board, words)),
+        say=say,
+        about=html.fragment(about),
+        answers=html.fragment(_answers(tour, words)),
+        board=html.svg(drawing(setting.board, words, setting.rules.start, setting.declined)),
+        data=_data(tour, words) | {"say": say},
+    )
+
+
+def _answers(tour: Tour, words: Words) -> list[Block]:
+    analysis, turns = tour.analysis, tour.analysis.turns
+    numbers: dict[str, Number | None] = {
+        "mean": turns.mean,
+        "rolls": analysis.rolls.mean,
+        "sd": turns.sd,
+    }
+    if isinstance(turns.mean, Infinite):
+        numbers = {
+            "mean": turns.mean,
+            "finish": turns.finish,
+            "mean_if_finished": turns.mean_if_finished,
+        }
+    rows: list[list[Text]] = [
+        [words(f"report.{key}"), words.decimal(it), words.proof(it)]
+        for key, it in numbers.items()
+        if it is not None
+    ]
+    times = {"shortest": turns.shortest, "mode": turns.mode, "median": turns.quantiles["0.5"]}
+    rows += [
+        [words(f"report.{key}"), words.grouped(time), ""] for key, time in times.items() if time
+    ]
+    blocks: list[Block] = [Table([], rows, "lrl")]
+    if analysis.odds:
+        seats = range(max(analysis.odds))
+        header = [words("report.players"), *(words("report.seat", seat=seat + 1) for seat in seats)]
+        rows = [
+            [str(count), *(words.percent(it.win[seat]) if seat < count else "" for seat in seats)]
+            for count, it in analysis.odds.items()
+        ]
+        blocks += [Paragraph(words("report.odds")), Table(header, rows)]
+    return blocks
+
+
+def _sparse(chances: Array) -> list[list[int]]:
+    parts = np.rint(chances * PARTS).astype(int)
+    return [[square, int(parts[square])] for square in np.flatnonzero(parts).tolist()]
+
+
+def _data(tour: Tour, words: Words) -> dict[str, Any]:
+    setting, table = tour.setting, tour.setting.moves
+    board, mean = setting.board, tour.analysis.turns.mean_if_finished
+    centres = (centre(square, grid_columns(board)) for square in range(board.squares + 1))
+    return {
+        "marks": [words.phrase("number.decimal_mark"), words.phrase("number.thousands_mark")],
+        "parts": PARTS,
+        "start": setting.rules.start,
+        "last": board.squares,
+        "traps": board.traps,
+        "jumps": dict(setting.played.jumps),
+        "centres": [[100 * at.real, -100 * at.imag] for at in centres],
+        "film": [np.rint(frame * PARTS).astype(int).tolist() for frame in tour.film],
+        "nextTurns": [_sparse(row) for row in tour.next_turns],
+        "turnsLeft": [
+            None if isinstance(it, Infinite) else words.decimal(it, 5) for it in tour.turns_left
+        ],
+        "finish": [words.percent(chance) for chance in tour.finish],
+        "bins": [[it.low, it.high, float(it.chance)] for it in tour.bins]
+        if mean and mean < PLAYABLE_TURNS
+        else [],
+        "mean": mean and words.decimal(mean, 5),
+        "model": {
+            "start": table.state(setting.rules.start),
+            "goal": table.goal,
+            "totals": [throw.total for throw in table.throws],
+            "chances": [throw.weight / table.turns.denominator for throw in table.throws],
+            "next": table.next.tolist(),
+            "endsTurn": table.ends_turn.astype(int).tolist(),
+            "rolls": table.rolls.ticks[:, 0].astype(int).tolist(),
+            "squares": table.squares.tolist(),
+            "hopeful": table.turns.reaching([table.goal]).astype(int).tolist(),
+        },
+    }
