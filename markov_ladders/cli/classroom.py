@@ -110,7 +110,7 @@ def worksheet(
     setting = (
         game.setting(board)
         if board or game.describes_board or game.remove
-        else small_game(seed, game.rules)
+        else small_game(seed, game.rules, words.phrase("worksheet.board"))
     )
     sheet, answers = worksheet(choose(Lesson(setting), seed), words, transpose)
     if destination.path is None:

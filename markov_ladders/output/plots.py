@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.colors import Colormap, ListedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
@@ -33,6 +33,10 @@ def _finite(value: Number | int) -> float:
     if math.isinf(nearest := to_float(value)):
         raise LimitError("these numbers are too large for an axis. Use `turns` to see them.")
     return nearest
+
+
+def _part_of(name: str, low: float, high: float) -> Colormap:
+    return ListedColormap(colormaps[name](np.linspace(low, high, 256)))
 
 
 class Plots:
@@ -91,10 +95,10 @@ class Plots:
         )
         scale = ScalarMappable(
             PowerNorm(0.5, 0, most) if key == "position" else Normalize(0, most),
-            colormaps["YlGnBu"],
+            _part_of("YlGnBu", 0, 0.75),
         )
         fills = {
-            at: "#BBBBBB" if isinstance(it, Infinite) else scale.cmap(0.85 * scale.norm(float(it)))
+            at: "#BBBBBB" if isinstance(it, Infinite) else scale.cmap(scale.norm(float(it)))
             for at, it in shown.items()
         }
         paint(
@@ -108,7 +112,6 @@ class Plots:
             write(
                 axes, at.real, at.imag - 0.15, self._brief(value, key == "position"), 0.24 * points
             )
-        scale.set_cmap(scale.cmap.from_list("", scale.cmap(np.linspace(0, 0.85, 64))))  # type: ignore[attr-defined]
         ticks = local_ticks(words, percent=key == "position")
         figure.colorbar(
             scale, ax=axes, shrink=0.7, label=words.plain(f"plot.{key}_scale"), format=ticks
@@ -211,7 +214,7 @@ class Plots:
         figure, axes = self._titled("matrix", (8.5, 8), step=words(f"matrix.{matrix.step}"))
         image = axes.imshow(
             np.ma.masked_equal(matrix.to_numpy(), 0),
-            cmap="cividis_r",
+            cmap=_part_of("Blues", 0.1, 1),
             norm=PowerNorm(0.5, 0, 1),
             interpolation="nearest",
         )

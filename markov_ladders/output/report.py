@@ -19,7 +19,7 @@ PARTS = 100_000  # chances reach the page as whole numbers of these parts, and a
 
 def report(tour: Tour, words: Words) -> str:
     setting = tour.setting
-    about: list[Block] = [*banner(setting, words, alone=True), *contents(setting, words)]
+    about: list[Block] = [*banner(setting, words, alone=True)]
     say = {
         key.removeprefix("report."): words.phrase(key)
         for key in phrases("en")
@@ -31,7 +31,7 @@ def report(tour: Tour, words: Words) -> str:
         title=plain(title(setting.board, words)),
         say=say,
         about=html.fragment(about),
-        answers=html.fragment(_answers(tour, words)),
+        answers=html.fragment([*_answers(tour, words), *contents(setting, words)]),
         board=html.svg(drawing(setting.board, words, setting.rules.start, setting.declined)),
         data=_data(tour, words) | {"say": say},
     )

@@ -41,7 +41,7 @@ class Steps:
         yield self.say("markov")
         resting = {lesson.square(state) for state in lesson.states + lesson.stuck + lesson.ends}
         if passed := [start for start in board.jumps if start not in resting]:
-            yield self.say("no_rest", squares=self._words.listed(passed), count=len(passed))
+            yield self.say("no_rest", squares=self._words.listed(passed, "or"), count=len(passed))
         if lesson.states:
             yield self.say("in_play", states=self._listed(lesson.states), count=len(lesson.states))
         if missing := [state for state in lesson.states if state not in lesson.rolling]:

@@ -89,4 +89,4 @@ def _table(table: Table) -> Iterator[Line]:
             line += [(INDENT, ""), *(gap + text if side == "r" else text + gap)]
         yield line
         if heading:
-            yield [(INDENT + INDENT.join("─" * min(width, 60) for width in widths), "dim")]
+            yield [(INDENT + INDENT.join("─" * min(width, 90) for width in widths), "dim")]

@@ -1,65 +1,87 @@
 """The chance of finishing at any time, however late, from the poles of the generating function.
 
-For t >= t0 and e = t - t0, p(t) is the sum of the residues of w^e N(w) / C(w), where C is Q
+For t >= first and e = t - first, p(t) is the sum of the residues of w^e N(w) / C(w), where C is Q
 reversed. A root r of multiplicity m gives the terms c_k binomial(e, k) r^e, for k < m. Dividing
 by 1 - w once more sums the tail.
 """
 
 import math
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from flint import acb, acb_poly, arb, arb_series, ctx, fmpz_poly
+from flint import acb, acb_poly, acb_series, arb, arb_series, ctx, fmpz_poly
 
 from .generating import Generating
 from .precision import give_or_take
+from .roots import roots
 from .stepping import Moment
 
 
-class Term(NamedTuple):
-    """The real part of c binomial(e, order) root^e, with a c for p(t) and one for its tail."""
+@dataclass(frozen=True, eq=False)
+class Mode:
+    """A root, with each start's c_k: for p(t), and for its tail. Only real parts count.
+
+    Of a conjugate pair of roots only the upper is kept, with twice its coefficients.
+    """
 
     root: acb
-    order: int
-    now: acb
-    alive: acb
+    now: dict[int, list[acb]]
+    alive: dict[int, list[acb]]
+
+    def mass(self, time: int, first: int) -> arb:
+        """A bound on the sum of t^2 times this part of p(t), from a time on, over all starts."""
+        modulus, total = abs(self.root).upper(), arb(0)
+        for coefficients in self.now.values():
+            for k, coefficient in enumerate(coefficients):
+                ratio = modulus * (1 + arb(1) / time) ** (k + 2)  # of each term to the one before
+                if not ratio < 1:
+                    return arb("inf")
+                total += abs(coefficient) * arb(time) ** (k + 2) / math.factorial(k) / (1 - ratio)
+        return total * modulus ** (time - first)
 
 
 def seconds(degree: int, bits: int) -> float:
     """An estimate for a `ClosedForm`."""
-    return 0.01 + 3e-7 * float(degree**3) * (1 + bits / 2000)
+    return 0.01 + 1e-7 * degree**2 * (degree + 300) * (0.5 + (bits / 2000) ** 1.5)
 
 
 class ClosedForm:
-    """Of a conjugate pair of roots only the upper is kept, with twice its coefficients."""
-
     def __init__(self, function: Generating, bits: int) -> None:
         self.function, self.bits = function, bits
         degree = function.denominator.degree()
         self.first = max(function.length - 1 - degree, 0) + 1
-        reverse = fmpz_poly(function.denominator.coeffs()[::-1])
+        bottom = _Expander(function.denominator.coeffs()[::-1])
+        tops = {
+            start: _Expander([top[k] for k in reversed(range(degree + self.first))])
+            for start, top in function.numerators.items()
+        }
         with ctx.workprec(bits):
-            self.roots = [(root, m) for root, m in reverse.complex_roots() if not root.imag < 0]
-            self.terms: dict[int, list[Term]] = {}
-            for start, top in function.numerators.items():
-                flipped = fmpz_poly([top[k] for k in reversed(range(degree + self.first))])
-                self.terms[start] = [
-                    term for root, m in self.roots for term in _terms(flipped, reverse, root, m)
-                ]
+            self.modes = [_mode(tops, bottom, root, count) for root, count in roots(bottom.poly, bits)]
 
     def moment(self, start: int, time: int) -> Moment:
         """The walk at a time from `first` on."""
         elapsed = time - self.first
         with ctx.workprec(self.bits):
             now, alive, tiny = arb(0), arb(0), arb((1, -self.bits))
-            terms = self.terms[start]
-            sizes = [abs(term.root).upper() ** elapsed for term in terms]
+            sizes = [abs(mode.root).upper() ** elapsed for mode in self.modes]
             floor = max((size.mid() for size in sizes), default=tiny) * tiny
-            for term, size in zip(terms, sizes, strict=True):
-                power: Any = term.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
-                power *= math.comb(elapsed, term.order)
-                now += (term.now * power).real
-                alive += (term.alive * power).real
+            for mode, size in zip(self.modes, sizes, strict=True):
+                term = mode.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
+                for k, (own, tail) in enumerate(zip(mode.now[start], mode.alive[start], strict=True)):
+                    now, alive = now + (own * term).real, alive + (tail * term).real
+                    term = term * (elapsed - k) / (k + 1)
             return self._moment(start, now, alive)
+
+    @cached_property
+    def error(self) -> arb:
+        """What rounding leaves of a chance at `first`, when the most terms cancel."""
+        chances = (self.moment(start, self.first).alive for start in self.function.numerators)
+        return sum((arb(chance).rad() for chance in chances), arb(0))
+
+    def cancellation(self) -> arb:
+        """The sum of the tail's terms, taken without their signs."""
+        return sum((abs(c[0]) for mode in self.modes for c in mode.alive.values()), arb(0))
 
     def _moment(self, start: int, now: Any, alive: Any) -> Moment:
         finish = self.function.finish(start)
@@ -68,46 +90,57 @@ class ClosedForm:
     def smooth(self, start: int, around: arb, low: int, high: int) -> Moment:
         """Taylor series in t about `around`, which hold at each whole time from low to high.
 
-        Positive roots give smooth terms. The others oscillate, and widen the constant term.
+        They have as many terms as FLINT is set to. A root that turns too fast for the range, or
+        has died away, just widens the constant term.
         """
-        elapsed = arb_series([around - self.first, 1], prec=3)
-        now, alive = arb_series([], prec=3), arb_series([], prec=3)
-        now_noise, alive_noise = arb(0), arb(0)
-        for term in self.terms[start]:
-            size = abs(term.root).upper() ** (low - self.first) * math.comb(high, term.order)
-            if term.root.imag == 0 and term.root.real > 0 and size > arb((1, -self.bits)):
-                shape = (elapsed * term.root.real.log()).exp()
-                for k in range(term.order):
+        elapsed = acb_series([around - self.first, 1])
+        sums, noises = [acb_series([])] * 2, [arb(0)] * 2
+        for mode in self.modes:
+            size = abs(mode.root).upper() ** (low - self.first)
+            rate = mode.root.log()
+            gentle = size > arb((1, -self.bits)) and abs(rate.imag) * (high - low) < 16
+            shape = (elapsed * rate).exp() if gentle else None
+            for k, pair in enumerate(zip(mode.now[start], mode.alive[start], strict=True)):
+                if shape is None:
+                    noises = [noise + abs(c) * size for noise, c in zip(noises, pair, strict=True)]
+                    size = size * high / (k + 1)
+                else:
+                    sums = [total + shape * c for total, c in zip(sums, pair, strict=True)]
                     shape = shape * (elapsed - k) / (k + 1)
-                now, alive = now + shape * term.now.real, alive + shape * term.alive.real
-            else:
-                now_noise += abs(term.now) * size
-                alive_noise += abs(term.alive) * size
-        return self._moment(
-            start, now + give_or_take(0, now_noise), alive + give_or_take(0, alive_noise)
+        now, alive = (
+            arb_series([c.real for c in total.coeffs()]) + give_or_take(0, noise)
+            for total, noise in zip(sums, noises, strict=True)
         )
+        return self._moment(start, now, alive)
 
 
-def _terms(top: fmpz_poly, bottom: fmpz_poly, root: acb, multiplicity: int) -> list[Term]:
+class _Expander:
+    """Taylor coefficients of a polynomial. Near 1 they are taken in w - 1, where less cancels."""
+
+    def __init__(self, coefficients: list[Any]) -> None:
+        self.poly = fmpz_poly(coefficients)
+        self._about_one = self.poly(fmpz_poly([1, 1]))
+
+    def about(self, point: acb, terms: int) -> list[acb]:
+        poly, at = (self._about_one, point - 1) if abs(point - 1) < 0.125 else (self.poly, point)
+        found = []
+        for k in range(terms):
+            found.append(acb_poly(poly)(at) / math.factorial(k))
+            poly = poly.derivative()
+        return found
+
+
+def _mode(tops: dict[int, _Expander], bottom: _Expander, root: acb, multiplicity: int) -> Mode:
     """Expand top / bottom and w top / ((1 - w) bottom) about the root, and read the residues."""
-    above = _taylor(top, root, multiplicity)
-    below = _taylor(bottom, root, 2 * multiplicity)[multiplicity:]
-    now = _divide(above, below)
-    shifted = [root * now[k] + (now[k - 1] if k else 0) for k in range(multiplicity)]
-    alive = _divide(shifted, [1 - root, acb(-1)] + [acb(0)] * multiplicity)
-    twice = 1 if root.imag == 0 else 2
-    return [
-        Term(root, k, twice * now[-1 - k] / root**k, twice * alive[-1 - k] / root**k)
-        for k in range(multiplicity)
-    ]
-
-
-def _taylor(poly: fmpz_poly, point: acb, terms: int) -> list[acb]:
-    found = []
-    for k in range(terms):
-        found.append(acb_poly(poly)(point) / math.factorial(k))
-        poly = poly.derivative()
-    return found
+    below = bottom.about(root, 2 * multiplicity)[multiplicity:]
+    mode, twice = Mode(root, {}, {}), 1 if root.imag == 0 else 2
+    for start, top in tops.items():
+        now = _divide(top.about(root, multiplicity), below)
+        shifted = [root * now[k] + (now[k - 1] if k else 0) for k in range(multiplicity)]
+        alive = _divide(shifted, [1 - root, acb(-1)] + [acb(0)] * multiplicity)
+        for table, series in ((mode.now, now), (mode.alive, alive)):
+            table[start] = [twice * c / root**k for k, c in enumerate(reversed(series))]
+    return mode
 
 
 def _divide(above: list[acb], below: list[acb]) -> list[acb]:

@@ -70,7 +70,7 @@ def _coefficient(top: fmpz_poly, bottom: fmpz_poly, index: int) -> fmpq:
 def seconds(chain: Chain) -> float:
     """An estimate for `generating_function`."""
     states = float(len(chain))
-    return (1 + states * math.log2(2 * chain.denominator) / 62) * states**2 * (3e-9 * states + 2e-7)
+    return (1 + states * math.log2(2 * chain.denominator) / 62) * states**2 * (2e-9 * states + 2e-7)
 
 
 def generating_function(chain: Chain, starts: Sequence[int]) -> Generating:

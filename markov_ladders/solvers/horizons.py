@@ -18,6 +18,9 @@ from .precision import Real, give_or_take
 from .stepping import FloatSteps, Steps
 
 
+WORK = "summing over all the players"
+
+
 class Walker(NamedTuple):
     """One walk's chances at time t, and at t - 1: as numbers, or as sequences over all t."""
 

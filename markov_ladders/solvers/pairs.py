@@ -14,9 +14,9 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
 
-from .extrapolation import WORK, quotient_moment
+from .extrapolation import quotient_moment
 from .generating import Generating
-from .horizons import Walker
+from .horizons import WORK, Walker
 from .precision import Level, Real
 
 

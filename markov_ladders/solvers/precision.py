@@ -6,7 +6,7 @@ Before any long work it states an estimate, from sizes alone, and the level may 
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
@@ -109,6 +109,16 @@ def run(work: Callable[[Level], Verdict], level: Level) -> Verdict:
     """Do the work with FLINT's precision set for the level."""
     with ctx.workprec(max(level.bits, MACHINE_BITS) + GUARD_BITS):
         return work(level)
+
+
+@contextmanager
+def series_of(terms: int) -> Iterator[None]:
+    """Let FLINT's power series have this many terms."""
+    usual, ctx.cap = ctx.cap, terms
+    try:
+        yield
+    finally:
+        ctx.cap = usual
 
 
 def settle(compute: Callable[[Level], Sequence[Real]], demand: Demand) -> list[Number]:

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from ..basics.errors import LimitError
 from ..basics.progress import track
 from . import sketch
 from .chain import Array
 from .course import Course
-from .extrapolation import WORK
-from .horizons import ArrayHorizon, Horizon, Walker
+from .horizons import WORK, ArrayHorizon, Horizon, Walker
 from .law import Law
 from .peaks import highest
 from .precision import Level, Real
@@ -225,7 +225,7 @@ class RaceLaw(Law):
 
     def afford_search(self, level: Level) -> None:
         if not level.exact:
-            self._timeline.afford_following(level, 8, len(set(self._starts)))
+            self._timeline.afford_following(level, 8)
 
     def peaks(self, level: Level) -> list[int] | None:
         if level.exact or not self._timeline.is_long(level):
@@ -240,14 +240,15 @@ class RaceLaw(Law):
                 head *= 2
                 if head.bit_length() > form.bits:
                     return None
+            if form.cancellation() > 1e30:
+                raise LimitError("the closed form cancels too much to prove the likeliest length.")
+            order = 2 if form.cancellation() < 100 else 24
+            each = self._stride * (5e-3 + 4e-5 * order * len(form.modes))
+            search = partial(highest, ranges=ranges, order=order, most_branches=min(int(level.budget / each), 1000))
             return [
                 self._time(round_, offset)
                 for offset in range(self._stride)
-                for round_ in highest(
-                    partial(self._chance_at, offset, level),
-                    partial(self._smooth, offset, level),
-                    ranges,
-                )
+                for round_ in search(partial(self._chance_at, offset, level), partial(self._smooth, offset, level))
             ]
 
     def _chance_at(self, offset: int, level: Level, round_: int) -> arb:
@@ -255,6 +256,8 @@ class RaceLaw(Law):
 
     def _smooth(self, offset: int, level: Level, around: arb, low: int, high: int) -> Any:
         form = self._timeline.form(level)
+        if len(self._starts) == 1:
+            return form.smooth(self._starts[0], around, low, high).now
         now, before = (
             {at: form.smooth(at, around - lag, low - lag, high - lag) for at in set(self._starts)}
             for lag in (0, 1)

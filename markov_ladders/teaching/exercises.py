@@ -63,7 +63,7 @@ def _removable(lesson: Lesson, jump: int) -> bool:
         return False
 
 
-def small_game(seed: object, rules: Mapping[str, object]) -> Setting:
+def small_game(seed: object, rules: Mapping[str, object], name: str) -> Setting:
     """A board whose fractions are short enough for hand work, or under hard rules the easiest found."""
     _, rng = _random(seed)
     found, refusal = [], None
@@ -75,8 +75,8 @@ def small_game(seed: object, rules: Mapping[str, object]) -> Setting:
             "simple", die=rng.choice((2, 2, 3)), overshoot=rng.choice(("bounce", "stay", "win"))
         )
         try:
-            setting = Setting(Board(squares, ladders, snakes), usual.replace(**rules))
-            if ladders and snakes:
+            setting = Setting(Board(squares, ladders, snakes, name=name), usual.replace(**rules))
+            if ladders and snakes and all(abs(a - b) > 1 for a, b in ladders + snakes):
                 found.append((_difficulty(setting), len(found), setting))
         except InputError as error:
             refusal = error

@@ -86,9 +86,13 @@ class Lesson:
 
     @cached_property
     def jump_row(self) -> int:
-        """Early on the board, the row that takes the most jumps."""
-        early = self.rolling[:12]
-        return max(early, key=lambda state: sum(len(it.path) > 1 for it in self.table.row(state)))
+        """Early on the board, the row with the most jumps and, if it can be, no roll too high."""
+
+        def interest(state: int) -> tuple[bool, int]:
+            row = self.table.row(state)
+            return all(it.how not in OVERSHOOTS for it in row), sum(len(it.path) > 1 for it in row)
+
+        return max(self.rolling[:12], key=interest)
 
     @cached_property
     def overshoot_rows(self) -> list[int]:

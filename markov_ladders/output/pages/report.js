@@ -79,7 +79,7 @@ function describe(square) {
   byId("square-status").textContent = say(key, { square, turns, chance: data.finish[square] }) + jump;
   const next = over ? [] : data.nextTurns[square];
   const likeliest = [...next].sort((a, b) => b[1] - a[1]).slice(0, 12).sort((a, b) => a[0] - b[0]);
-  const squares = likeliest.map(([to, parts]) => `${to} (${percent(parts)})`).join("; ");
+  const squares = likeliest.map(([to, parts]) => `${to}\u00a0(${percent(parts)})`).join("; ");
   byId("square-next").textContent = over ? "" : say(next.length > 12 ? "next_likeliest" : "next", { squares });
   for (const [other, cell] of cells) cell.setAttribute("tabindex", other === square ? 0 : -1);
   return next;

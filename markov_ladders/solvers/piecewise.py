@@ -1,0 +1,174 @@
+"""The horizon for a very long game: polynomials over long blocks of time, summed in closed form.
+
+Once the fast roots have died away, every root r that is left has r^P near 1, for some small period
+P. So over a block of times first + P s + residue, each chance is nearly a polynomial in s. These
+stand-ins are summed exactly, and their distance from the real walks widens the result.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
+
+import numpy as np
+from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq
+
+from ..basics.progress import task
+from .chain import Array
+from .closed_form import ClosedForm, Mode
+from .horizons import WORK, Walker
+from .precision import Level, Real, give_or_take
+
+SWING = 8  # how far the exponent of any root may move within a block
+SHORTEST = 16  # in a shorter block, each time is taken alone
+LONGEST_PERIOD = 420
+
+
+class _Block(NamedTuple):
+    first: int
+    period: int
+    count: int  # s runs from 0 to count - 1
+    modes: list[Mode]  # the roots that still matter
+
+
+class PiecewiseHorizon:
+    """A sequence is an array of polynomials: one for each residue of each block."""
+
+    def __init__(self, form: ClosedForm, starts: Sequence[int], steps: int, level: Level) -> None:
+        self._form, self._seats, self._steps = form, len(starts), steps
+        self.bits = form.bits - 2 * steps.bit_length() - 128
+        self._power_sums = cache(_power_sums)
+        self._tolerance = arb((1, -level.bits - 16))
+        self._distance = arb(0)  # bounds the sum of t^2 |p(t) - stand-in(t)|, over all starts
+        with ctx.workprec(self.bits):
+            self._blocks = list(self._divide(level))
+            pieces = sum(block.period for block in self._blocks if block.count > 1)
+            self.product_seconds = pieces * len(starts) * 2e-4 + len(self._blocks) * 2e-6
+            level.afford(WORK, 4 * self.product_seconds)
+            self.walkers = {start: self._walker(start) for start in set(starts)}
+
+    def _divide(self, level: Level) -> Iterator[_Block]:
+        form, modes, seconds = self._form, self._form.modes, 0.0
+        yield from (_Block(time, 1, 1, []) for time in range(form.first))
+        time, period, count = form.first, 1, 1
+        while modes:
+            masses = [mode.mass(time, form.first) for mode in modes]
+            spent = [mass < self._tolerance for mass in masses]
+            if any(spent) or time == form.first:
+                self._distance += sum(mass for mass, gone in zip(masses, spent, strict=True) if gone)
+                modes = [mode for mode, gone in zip(modes, spent, strict=True) if not gone]
+                period, count = _stride(modes)
+            # A block of single times takes a few at once, to test the roots less often.
+            for _ in range(1 if count > 1 else min(1 + time // 16, 1000)):
+                yield _Block(time, period, count, modes)
+                time += period * count
+                seconds += (1 + len(modes)) * (3e-4 * period if count > 1 else 2e-5)
+            level.afford(WORK, seconds)
+
+    def _walker(self, start: int) -> Walker:
+        form = self._form
+        head = form.function.series(start, form.first)
+        pieces = [arb_poly([arb(head[time])]) for time in range(form.first)]
+        with task("Fitting the long tail") as report:
+            for index, block in enumerate(self._blocks[form.first :]):
+                for time in range(block.first, block.first + block.period):
+                    parts = (self._piece(mode, start, time, block) for mode in block.modes)
+                    pieces.append(arb_poly([c.real for c in sum(parts, acb_poly([])).coeffs()]))
+                report(index / len(self._blocks))
+        now = _array(pieces)
+        done, before = self.so_far(now, False), self.so_far(now, True)
+        return Walker(now, done, 1 - done, before, 1 - before)
+
+    def _piece(self, mode: Mode, start: int, time: int, block: _Block) -> acb_poly:
+        """One root's part of p(time + period * s), with its exponential cut to a polynomial."""
+        elapsed, last = time - self._form.first, time + block.period * block.count
+        factor, binomial, size = acb_poly([]), acb_poly([mode.root**elapsed]), arb(0)
+        for k, coefficient in enumerate(mode.now[start]):
+            factor += binomial * coefficient
+            size += abs(coefficient) * math.comb(last, k)
+            binomial *= acb_poly([elapsed - k, block.period * (block.count > 1)]) * acb(fmpq(1, k + 1))
+        if block.count == 1:
+            return factor
+        rate = (mode.root**block.period).log()
+        swing = (abs(rate) * block.count).upper()
+        left = size * abs(mode.root) ** elapsed * block.count * last**2 * swing.exp()
+        series = [acb(1)]
+        while (left := left * swing / len(series)) > self._tolerance:
+            series.append(series[-1] * rate / len(series))
+        self._distance += left
+        return factor * acb_poly(series)
+
+    def so_far(self, sequence: Array, strictly: bool) -> Array:
+        found: list[arb_poly] = []
+        carried = arb(0)
+        for block, pieces in self._by_block(sequence):
+            whole = _summed(sum(pieces[1:], pieces[0]), block.count)
+            before = (whole if block.count > 1 else arb_poly([])) + carried
+            running = list(accumulate(pieces, initial=before))
+            found += running[:-1] if strictly else running[1:]
+            carried += whole(arb(block.count))
+        return _array(found)
+
+    def total(self, sequence: Array, power: int = 0) -> Real:
+        total = arb(0)
+        for block, pieces in self._by_block(sequence):
+            for time, piece in enumerate(pieces, start=block.first):
+                for _ in range(power):
+                    piece = piece * arb_poly([time, block.period * (block.count > 1)])
+                sums = self._power_sums(block.count, 64 * (len(piece) // 64 + 1))
+                total += sum(map(mul, piece.coeffs(), sums))
+        distance = self._distance * (1 + self._distance) ** self._seats
+        return give_or_take(total, 2 * self._seats**2 * distance * (2 * self._steps) ** power)
+
+    def _by_block(self, sequence: Array) -> Iterator[tuple[_Block, list[arb_poly]]]:
+        pieces = iter(sequence)
+        return ((block, [next(pieces) for _ in range(block.period)]) for block in self._blocks)
+
+
+def _array(pieces: list[arb_poly]) -> Array:
+    return np.fromiter(pieces, dtype=object, count=len(pieces))
+
+
+def _stride(modes: list[Mode]) -> tuple[int, int]:
+    """The period that allows the most steps in a block, and those steps."""
+    decay = max((abs(abs(mode.root).log()).upper() for mode in modes), default=arb(SWING))
+    best = 1, 1
+    for period in range(1, LONGEST_PERIOD + 1):
+        if not period * decay * max(2 * best[1], SHORTEST) < SWING:
+            break
+        rate = max(abs((mode.root**period).log()).upper() for mode in modes)
+        count = int((SWING / rate).lower().floor().fmpz()) if rate.is_finite() else 0
+        if count >= max(2 * best[1], SHORTEST):
+            best = period, count
+    return best
+
+
+@cache
+def _bernoulli(k: int) -> fmpq:
+    return fmpq.bernoulli(k) / math.factorial(k)
+
+
+def _factorials(last: int) -> list[arb]:
+    return list(accumulate(range(1, last + 1), mul, initial=arb(1)))
+
+
+def _power_sums(count: int, terms: int) -> list[arb]:
+    """The sum of s^k over s below count, for each k, by Faulhaber's formula."""
+    if count == 1:
+        return [arb(1)]
+    factorials = _factorials(terms)
+    powers = arb_poly([arb(count) ** k / factorials[k] for k in range(1, terms + 1)])
+    mixed = powers * arb_poly([arb(_bernoulli(k)) for k in range(terms)])
+    return [mixed[k] * factorials[k] for k in range(terms)]
+
+
+def _summed(poly: arb_poly, count: int) -> arb_poly:
+    """The polynomial in s that sums this one below s. Euler and Maclaurin's series ends here."""
+    if count == 1 or poly.degree() < 1:
+        return poly.integral()
+    factorials = _factorials(len(poly))
+    derivatives = arb_poly([c * f for c, f in zip(poly.coeffs(), factorials, strict=False)][::-1])
+    mixed = derivatives * arb_poly([arb(_bernoulli(k)) for k in range(len(poly))])
+    return arb_poly([0, *(mixed[len(poly) - k] / factorials[k] for k in range(1, len(poly) + 1))])
