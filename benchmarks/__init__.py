@@ -1,0 +1,1 @@
+"""markov-ladders beside its peers. docs/performance.md has the results."""
