@@ -25,7 +25,12 @@ class Peer(NamedTuple):
 
 
 STORM = Peer("Storm", "stormpy", "storm_mean", [(it,) for it in SOLVERS])
-STORM_ODDS = Peer("Storm", "stormpy", "storm_odds", [("TOPOLOGICAL", "expanded"), ("EIGEN", "expanded"), ("TOPOLOGICAL", "turn")])
+STORM_ODDS = Peer(
+    "Storm",
+    "stormpy",
+    "storm_odds",
+    [("TOPOLOGICAL", "expanded"), ("EIGEN", "expanded"), ("TOPOLOGICAL", "turn")],
+)
 SYMPY = Peer("sympy", "sympy", "sympy_mean", [("GJ",), ("FF",)])
 SCIPY = Peer("scipy", "scipy", "scipy_mean", [("COLAMD",), ("NATURAL",)])
 
@@ -58,10 +63,22 @@ CASES = [
 ]
 
 
-def measure(case: Case, name: str, options: tuple[str, ...], patience: float | None) -> dict[str, Any] | str:
-    command = [sys.executable, "-m", "benchmarks.contenders", name, case.board, str(case.squares), *options]
+def measure(
+    case: Case, name: str, options: tuple[str, ...], patience: float | None
+) -> dict[str, Any] | str:
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.contenders",
+        name,
+        case.board,
+        str(case.squares),
+        *options,
+    ]
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=patience, check=False)
+        done = subprocess.run(
+            command, capture_output=True, text=True, timeout=patience, check=False
+        )
     except subprocess.TimeoutExpired:
         return f"over {patience:.0f} s"
     if done.returncode:
@@ -78,7 +95,9 @@ def fastest(case: Case, peer: Peer) -> dict[str, Any] | str:
     for options in peer.settings:
         patience = PATIENCE if isinstance(best, str) else min(PATIENCE, best["seconds"] + 15)
         found = measure(case, peer.name, options, patience)
-        if isinstance(found, dict) and (isinstance(best, str) or found["seconds"] < best["seconds"]):
+        if isinstance(found, dict) and (
+            isinstance(best, str) or found["seconds"] < best["seconds"]
+        ):
             best = found | {"setting": " ".join(options).lower()}
         best = best or found
     return best
@@ -90,7 +109,10 @@ def agreement(ours: dict[str, Any], theirs: dict[str, Any]) -> str:
     if ours["error"] == 0:
         return "equal" if mine == other else "DIFFERENT"
     proven = sum(char.isdigit() for char in ours["answer"].partition("e")[0].lstrip("0."))
-    right = max((n for n in range(proven + 1) if abs(other - mine) <= mine * Fraction(10) ** (1 - n) / 2), default=0)
+    right = max(
+        (n for n in range(proven + 1) if abs(other - mine) <= mine * Fraction(10) ** (1 - n) / 2),
+        default=0,
+    )
     return f"{right} of our {proven} digits"
 
 
@@ -110,12 +132,19 @@ def row(case: Case, ours: dict[str, Any], peer: Peer | None) -> list[str]:
     if theirs["solve"] is not None:
         time += f" ({seconds(theirs['solve'])})"
         ratio += f" ({theirs['solve'] / ours['seconds']:.3g})"
-    return [*cells, f"{peer.label}, {theirs['setting']}", time, f"{theirs['memory']:.0f}", ratio, agreement(ours, theirs)]
+    return [
+        *cells,
+        f"{peer.label}, {theirs['setting']}",
+        time,
+        f"{theirs['memory']:.0f}",
+        ratio,
+        agreement(ours, theirs),
+    ]
 
 
 def main(wanted: list[str]) -> int:
     sys.set_int_max_str_digits(0)
-    print("| work | our time | our MB | peer | its time (solve) | its MB | its time / ours | answers |")
+    print("| work | our time | our MB | peer | its time (solve) | its MB | ratio | answers |")
     print("| --- | --: | --: | --- | --: | --: | --: | --- |")
     faults = 0
     for case in CASES:

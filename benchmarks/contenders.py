@@ -36,7 +36,9 @@ def prepare(name: str, options: list[str], board: str, squares: int) -> Callable
 
 
 def peak() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
 
 
 def main(name: str, board: str, squares: str, *options: str) -> None:
@@ -56,7 +58,11 @@ def main(name: str, board: str, squares: str, *options: str) -> None:
             answer, solve = answer
             solves.append(solve)
     found = {"seconds": min(times), "solve": min(solves, default=None), "memory": memory}
-    found |= {"added": memory - idle, "answer": str(answer), "error": getattr(answer, "error", None)}
+    found |= {
+        "added": memory - idle,
+        "answer": str(answer),
+        "error": getattr(answer, "error", None),
+    }
     print(json.dumps(found))
 
 

@@ -95,7 +95,9 @@ def _storm(program: str, question: str, solver: str) -> Callable[[], tuple[objec
         kind = stormpy.environments.EquationSolverType[solver]
         settings.solver().set_linear_equation_solver_type(kind)
         began = time.perf_counter()
-        result = stormpy.model_checking(model, asked, only_initial_states=True, environment=settings)
-        return result.at(model.initial_states[0]), time.perf_counter() - began
+        result = stormpy.model_checking(
+            model, asked, only_initial_states=True, environment=settings
+        )
+        return result[model.initial_states[0]].value, time.perf_counter() - began
 
     return run

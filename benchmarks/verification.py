@@ -21,7 +21,9 @@ from markov_ladders.verification.statistics import Sample, combined
 
 GAME = load("milton-bradley", preset="ular-tangga")
 GAMES = 100_000
-Faulty = tuple[str, list[str], Callable[[int], np.ndarray]]  # a family, words of the cause, a sample
+Faulty = tuple[
+    str, list[str], Callable[[int], np.ndarray]
+]  # a family, words of the cause, a sample
 
 
 def evidence(lengths: np.ndarray) -> Evidence:
@@ -46,7 +48,9 @@ def false_alarms(judge: Judge) -> None:
         print(f"| {games:,} | {samples:,} | {' | '.join(rates)} |", flush=True)
 
 
-def playing(game: Game, change: Callable[[np.ndarray], np.ndarray] = lambda it: it) -> Callable[[int], np.ndarray]:
+def playing(
+    game: Game, change: Callable[[np.ndarray], np.ndarray] = lambda it: it
+) -> Callable[[int], np.ndarray]:
     return lambda seed: change(game.simulate(GAMES, seed=seed).turns)
 
 
@@ -59,24 +63,50 @@ def faulty_simulators() -> Iterator[Faulty]:
         if end < 100:
             reverse = GAME.replace(remove=[start], add={end: start})
             yield "reversed jump", [f"from {start} is reversed"], playing(reverse)
-        typo = rng.choice([it for it in range(end % 10 or 10, 100, 10) if it not in (start, end, *GAME.board.jumps)])
+        typo = rng.choice(
+            [
+                it
+                for it in range(end % 10 or 10, 100, 10)
+                if it not in (start, end, *GAME.board.jumps)
+            ]
+        )
         mistyped = GAME.replace(remove=[start], add={start: typo})
         yield "mistyped jump", [f"from {start} is mistyped: it ends on {typo},"], playing(mistyped)
-    yield "no snake after a bounce", ["after a bounce"], playing(GAME.replace(jump_after_bounce=False))
+    yield (
+        "no snake after a bounce",
+        ["after a bounce"],
+        playing(GAME.replace(jump_after_bounce=False)),
+    )
     yield "counting", ["of rolls"], lambda seed: GAME.simulate(GAMES, seed=seed).rolls
     yield "counting", ["one short"], playing(GAME, lambda it: it - 1)
     yield "counting", ["one too many"], playing(GAME, lambda it: it + 1)
     for cap in (50, 100):
-        yield "a cap", [f"cut off at {cap} "], playing(GAME, lambda it, cap=cap: np.minimum(it, cap))
+        yield (
+            "a cap",
+            [f"cut off at {cap} "],
+            playing(GAME, lambda it, cap=cap: np.minimum(it, cap)),
+        )
         yield "a cap", ["left out"], playing(GAME, lambda it, cap=cap: it[it <= cap])
     for low, high in ((0, 5), (1, 7), (1, 5)):
         yield "the die", [f"from {low} to {high}"], playing(GAME.replace(die=range(low, high + 1)))
     yield "other rules", ["start on 1"], playing(GAME.replace(start=1))
     yield "other rules", ["needs a 6"], playing(GAME.replace(enter_on=[6]))
     yield "other rules", ["a 1 or a 6 earns"], playing(GAME.replace(roll_again=[1, 6]))
-    yield "other rules", ["third", "back to the start"], playing(GAME.replace(streak_limit=3, streak_penalty="restart"))
-    yield "pairs", ["roll wins", "one short"], playing(GAME.replace(overshoot="win"), lambda it: it - 1)
-    yield "pairs", ["stays put", "87 is missing"], playing(GAME.replace(overshoot="stay", remove=[87]))
+    yield (
+        "other rules",
+        ["third", "back to the start"],
+        playing(GAME.replace(streak_limit=3, streak_penalty="restart")),
+    )
+    yield (
+        "pairs",
+        ["roll wins", "one short"],
+        playing(GAME.replace(overshoot="win"), lambda it: it - 1),
+    )
+    yield (
+        "pairs",
+        ["stays put", "87 is missing"],
+        playing(GAME.replace(overshoot="stay", remove=[87])),
+    )
     yield "pairs", ["28 is missing", "49 is missing"], playing(GAME.replace(remove=[28, 49]))
 
 
@@ -91,7 +121,10 @@ def diagnoses(judge: Judge, seeds: int = 3) -> None:
         for lengths in samples:
             verdict = judge.verdict(evidence(lengths), 0.001)
             single = family == "pairs" or "left out" in words
-            hits = [all(word in it.name for word in words) and (single or ", and " not in it.name) for it in verdict.causes]
+            hits = [
+                all(word in it.name for word in words) and (single or ", and " not in it.name)
+                for it in verdict.causes
+            ]
             for key in (family, "all"):
                 scores[key].append((not verdict.ok, any(hits[:1]), any(hits)))
     print("\n| mistake | samples | caught | named first | among those listed |")
@@ -109,7 +142,7 @@ def speed() -> None:
         np.savetxt(path := Path(folder, "lengths.txt"), lengths, fmt="%d")
         began = time.perf_counter()
         cause = GAME.verify(path).causes[0].name
-    print(f"Their file was read, verified and diagnosed ({cause}) in {time.perf_counter() - began:.1f} s.")
+    print(f"They were read and diagnosed ({cause}) in {time.perf_counter() - began:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ class Game(Displayed):
         exact: bool | None = None,
         digits: int | None = None,
     ) -> "absorption.Absorption":
-        """The chance that one piece ends on the last square, in each trap, or on a `stop_at` square.
+        """The chance that one piece ends on the last square, in each trap, or on `stop_at`.
 
         >>> Game(Board(squares=3, traps=[1]), Rules("simple", die=2)).absorption()
         {1: Fraction(1, 2), 3: Fraction(1, 2)}

@@ -27,7 +27,7 @@ BATCH = 100_000  # games played at once, or fewer if they are long
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """One entry for each game, up to its first winner. If there is none, the lengths are infinite."""
+    """One entry for each game, up to its first winner. With no winner, lengths are infinite."""
 
     winner: Array  # a seat, or 0
     rounds: Array
@@ -53,7 +53,12 @@ def simulate(setting: Setting, starts: Sequence[int], games: int, seed: int) -> 
 
 
 def batches(
-    setting: Setting, starts: Sequence[int], games: int, seed: int, log: bool, kept: bool = False
+    setting: Setting,
+    starts: Sequence[int],
+    games: int | str,
+    seed: int | str,
+    log: bool,
+    kept: bool = False,
 ) -> Iterator[tuple[Simulation, Log | None]]:
     """The same seed gives the same games, logged or not."""
     games = whole(games, "the number of games", 1, limits.GAMES)

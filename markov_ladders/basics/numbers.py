@@ -133,7 +133,7 @@ def evident_sign(first: Number, second: Number) -> int:
 
 def to_float(value: Fraction | float) -> float:
     """The nearest float, which is infinite for a value beyond them."""
-    return float(value) if abs(value) <= sys.float_info.max else math.inf
+    return float(value) if -sys.float_info.max <= value <= sys.float_info.max else math.inf
 
 
 def integer_text(value: int) -> str:

@@ -12,6 +12,7 @@ from .errors import InputError, LimitError, listing, quote, suggestion
 Word = TypeVar("Word", bound=str)
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,1000})(?:[.,]0{1,2}|\.0{4,}|\.)?")
+_SCIENTIFIC = re.compile(r"\d(?:\.(\d{1,40}))?e\+?(\d\d?)", re.IGNORECASE)
 _RATIO = re.compile(
     r"[+-]?(?:\d{1,200}\.?\d{0,200}|\.\d{1,200})(?:e[+-]?\d{1,3})?|\d{1,200}/\d{1,200}"
 )
@@ -31,14 +32,23 @@ def as_whole(value: object) -> int | None:
         return value
     if isinstance(value, str):
         match = _WHOLE.fullmatch(value.strip())
-        return int(match[1]) if match else None
+        return int(match[1]) if match else _scientific(value.strip())
     if isinstance(value, bool):
         return None
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, Real) and math.isfinite(value) and value == math.floor(value):
-        return math.floor(value)
+        return int(math.floor(value))  # noqa: RUF046  numpy floors to a float
     return None
+
+
+def _scientific(text: str) -> int | None:
+    """Spreadsheets round to 1.23457E+06, so every digit must be given, unless it is like 1e6."""
+    match = _SCIENTIFIC.fullmatch(text)
+    if not match or (match[1] and int(match[2]) > len(match[1])):
+        return None
+    number = Fraction(text)
+    return int(number) if number.denominator == 1 else None
 
 
 def whole(value: object, name: str, least: int = 0, most: int | None = None) -> int:

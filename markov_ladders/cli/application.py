@@ -47,7 +47,9 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
         own = inspect.signature(function).parameters.values()
-        groups = {it.name: it.annotation for it in own if is_dataclass(it.annotation)}
+        groups: dict[str, Any] = {
+            it.name: it.annotation for it in own if is_dataclass(it.annotation)
+        }
         members = {name: inspect.signature(group).parameters for name, group in groups.items()}
         flat = [it for it in own if it.name not in groups]
         flat += [it for parameters in members.values() for it in parameters.values()]

@@ -48,7 +48,7 @@ def _document_format(form: str | None, destination: Destination) -> str:
     if form is None and destination.suffix not in ("", *DOCUMENT_FORMATS.values()):
         suffixes = listing(DOCUMENT_FORMATS.values(), "or")
         raise InputError(
-            f"a {destination.suffix} file cannot be written. Use {suffixes}. For a PDF, print the HTML."
+            f"a {destination.suffix} file is not made. Use {suffixes}. For a PDF, print the HTML."
         )
     return chosen_format([form], destination, DOCUMENT_FORMATS)
 

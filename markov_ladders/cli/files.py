@@ -3,8 +3,9 @@
 import sys
 from typing import Annotated
 
+from ..basics import limits
 from ..basics.errors import InputError
-from ..basics.values import choice
+from ..basics.values import choice, whole
 from . import streams
 from .application import command
 from .options import BoardName, GameOptions, Json, Output, Start, Transpose, flag, option
@@ -24,7 +25,7 @@ MATRIX_FORMATS = {
 def chosen_format(
     named: list[str | None], destination: Destination, suffixes: dict[str, str]
 ) -> str:
-    """The format that was named, or else the one that the file's suffix stands for, or else the first."""
+    """The format that was named, or else the one for the file's suffix, or else the first."""
     given = {choice(name, "format", list(suffixes)) for name in named if name is not None}
     if len(given) > 1:
         raise InputError(f"{' and '.join(sorted(given))} cannot go together. Choose one format.")
@@ -71,7 +72,11 @@ def matrix(
     from ..output.words import Words
     from ..queries.matrix import matrix
 
-    found = matrix(setting, setting.start(origin), step, expand).part(part).power(power)
+    found = (
+        matrix(setting, setting.start(origin), step, expand)
+        .part(part)
+        .power(whole(power, "--power", 0, limits.TURNS))
+    )
     found, words = found.transpose() if transpose else found, Words(long_fractions=exact)
     if form == "json":
         destination.write(records.to_json(records.game(setting) | records.matrix(found)))

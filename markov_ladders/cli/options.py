@@ -168,7 +168,7 @@ class Reply:
         rows: "Sequence[Record]",
         document: "Callable[[Answers], list[Block]]",
     ) -> None:
-        """Print an answer. CSV has no place for what was assumed, so that goes to standard error."""
+        """Print an answer. With CSV, what was assumed goes to standard error."""
         from ..output import records, terminal
         from ..output.answers import Answers
         from ..output.words import Words

@@ -50,7 +50,8 @@ def arena(table: MoveTable, squares: Sequence[int]) -> tuple[Arena, list[int], M
 def joint_size(table: MoveTable, squares: Sequence[int]) -> int:
     """How many joint states there may be, before anyone has finished."""
     part = arena(table, squares)[0]
-    return len(squares) * (len(part.chain) + part.perilous) * part.positions ** (len(squares) - 1)
+    others: int = part.positions ** (len(squares) - 1)
+    return len(squares) * (len(part.chain) + part.perilous) * others
 
 
 class Joint:
@@ -104,7 +105,7 @@ class Joint:
         state = np.where(playing, own, 0)[:, 0]
         following = np.where(playing, part.chain.next[state], own)
         finishing = playing & (following == out)
-        place = sum(piece > out for piece in pieces) + 1
+        place = (np.array(pieces) > out).sum(axis=0) + 1
         following = np.where(
             playing & (following >= out), out + finishing * place[:, None], following
         )

@@ -171,13 +171,13 @@ class MoveTable:
         return np.where(exposed & self.rules.capture, rest, NOWHERE)
 
     def jumps_taken(self) -> tuple[Array, Array]:
-        """A pair for each jump that an entry takes: the entry's flat index, and the jump's start."""
+        """For each jump that an entry takes: the entry's flat index, and the jump's start."""
         hop = np.arange(self.board.squares + 1)
         jumps = {at: to for at, to in self.board.jumps.items() if at not in self._stops}
         hop[list(jumps)] = list(jumps.values())
         entries = np.flatnonzero(self.may_jump)
         at = self._landing[self.square].ravel()[entries]
-        found = []
+        found: list[tuple[Array, Array]] = []
         while not found or (self.rules.chain_jumps and len(at)):
             taken = hop[at] != at
             found.append((entries[taken], at[taken]))

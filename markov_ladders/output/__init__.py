@@ -1,1 +1,1 @@
-"""Answers as text, records, pictures and pages. Words come from a catalogue, figures from queries."""
+"""Answers as text, records, pictures and pages. The words come from a catalogue."""

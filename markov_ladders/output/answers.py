@@ -39,7 +39,7 @@ class Answers:
     def preamble(
         self, setting: Setting, starts: Sequence[int], saving: tuple[Number, Number] | None
     ) -> list[Block]:
-        """What was assumed. `saving` is the mean if every ladder is climbed, and what declining saves."""
+        """What was assumed. `saving` is what `summaries.saving` finds."""
         words = self._words
         blocks: list[Block] = [*banner(setting, words, alone=len(starts) == 1)]
         if set(starts) != {setting.rules.start}:

@@ -85,7 +85,7 @@ def draw(
     columns = grid_columns(board)
     rows = -(-board.squares // columns)
     first = 0 if start == 0 or 0 in board.jumps.values() else 1
-    cells, labels, pieces = {}, [], []
+    cells, labels, pieces = {}, [], list[Shape]()
     for square in range(first, board.squares + 1):
         at = centre(square, columns)
         corners = [at + corner / 2 for corner in (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)]

@@ -97,7 +97,7 @@ def paint(
 
 
 def write(axes: Axes, x: float, y: float, text: str, size: float, weight: str = "normal") -> None:
-    """Text with a white edge, to be read on any colour. The edge is a copy, so the text stays text."""
+    """Text with a white edge. The edge is a copy, so that in SVG the text stays text."""
     style: dict[str, Any] = {
         "fontsize": size,
         "fontweight": weight,

@@ -40,7 +40,8 @@ def _atom(atom: Atom) -> str:
             return f"<sup>{escape(exponent)}</sup>"
         case Fraction() if atom.denominator > 1:
             top, bottom = integer_text(atom.numerator), integer_text(atom.denominator)
-            return f'<span class="fraction"><span>{top}</span><span class="slash">/</span><span>{bottom}</span></span>'
+            parts = f'<span>{top}</span><span class="slash">/</span><span>{bottom}</span>'
+            return f'<span class="fraction">{parts}</span>'
     return escape(str(atom))
 
 
@@ -109,19 +110,23 @@ def svg(drawing: Drawing) -> str:
     def shape(it: Shape, extra: str = "") -> str:
         points = " ".join(f"{100 * x:.1f},{-100 * y:.1f}" for x, y in it.points)
         stroke = f' stroke="{it.stroke}" stroke-width="{100 * it.width:g}"' if it.stroke else ""
-        return f'<{"polygon" if it.fill else "polyline"} points="{points}" fill="{it.fill or "none"}"{stroke}{extra}/>'
+        tag = "polygon" if it.fill else "polyline"
+        return f'<{tag} points="{points}" fill="{it.fill or "none"}"{stroke}{extra}/>'
 
     def label(it: Label) -> str:
-        where = f'x="{100 * it.x:.1f}" y="{-100 * it.y + 35 * it.size:.1f}" font-size="{100 * it.size:.1f}"'
+        x, y, size = 100 * it.x, -100 * it.y + 35 * it.size, 100 * it.size
+        where = f'x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
         return f'<text {where} stroke-width="{22 * it.size:.1f}">{_text(it.text)}</text>'
 
     box = f"-5 {-100 * drawing.top - 5} {100 * drawing.width + 10} {100 * drawing.height + 10}"
     return "\n".join(
         [
             f'<svg class="board" viewBox="{box}" role="img" '
-            f'aria-label="{escape(plain(drawing.title))}" style="max-width:{max(6 * drawing.width, 14)}em">',
+            f'aria-label="{escape(plain(drawing.title))}" '
+            f'style="max-width:{max(6 * drawing.width, 14)}em">',
             *(shape(cell, f' data-square="{square}"') for square, cell in drawing.cells.items()),
-            '<g class="pieces" stroke-linecap="round" stroke-linejoin="round" pointer-events="none">',
+            '<g class="pieces" stroke-linecap="round" stroke-linejoin="round" '
+            'pointer-events="none">',
             *map(shape, drawing.pieces),
             '</g><g font-family="sans-serif" font-weight="bold" text-anchor="middle" fill="#222" '
             'stroke="#fff" stroke-linejoin="round" paint-order="stroke" pointer-events="none">',

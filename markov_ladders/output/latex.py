@@ -140,8 +140,8 @@ def _tikz(drawing: Drawing) -> str:
     parts = [
         rf"\begin{{center}}\begin{{tikzpicture}}[x={unit:.4f}cm,y={unit:.4f}cm,line cap=round]"
     ]
-    for item in (*drawing.cells.values(), *drawing.pieces, *drawing.labels):
-        parts.append(_node(item, unit) if isinstance(item, Label) else _path(item, unit))
+    parts += [_path(shape, unit) for shape in (*drawing.cells.values(), *drawing.pieces)]
+    parts += [_node(label, unit) for label in drawing.labels]
     return "\n".join([*parts, r"\end{tikzpicture}\end{center}"])
 
 

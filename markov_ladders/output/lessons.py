@@ -148,7 +148,10 @@ def worksheet(chosen: Exercises, words: Words, columns: bool) -> tuple[list[Bloc
     ]
     key = [Heading(words("worksheet.key_title", **names), 1), *opening]
     for number, (question, room, answer) in enumerate(_exercises(chosen, words, columns), start=1):
-        asked = [Heading(words("worksheet.exercise", number=number), 3), Paragraph(question)]
+        asked: list[Block] = [
+            Heading(words("worksheet.exercise", number=number), 3),
+            Paragraph(question),
+        ]
         sheet += [*asked, Space(room)]
         key += [*asked, Heading(words("worksheet.answer", number=number), 3), *answer]
     return sheet, key

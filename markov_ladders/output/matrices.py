@@ -123,7 +123,8 @@ def _prism(matrix: Matrix, about: list[str]) -> Iterator[str]:
         )
     states = matrix._sources
     yield from (f"// {line}\n" for line in about)
-    yield f"dtmc\n\nmodule game\n  s : [0..{len(states) - 1}] init {matrix.states.index(matrix._start)};\n"
+    yield "dtmc\n\nmodule game\n"
+    yield f"  s : [0..{len(states) - 1}] init {matrix.states.index(matrix._start)};\n"
     for index, (state, row) in enumerate(zip(states, matrix._rows, strict=True)):
         action = "turn" if state.turns == 1 and matrix.step != "roll" else "roll"
         steps = " + ".join(

@@ -28,7 +28,8 @@ def to_html(value: object) -> str:
     except InputError as error:
         blocks = [Paragraph(str(error))]
     # MathJax would take the dollars in a board's name for a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:46em">{html.fragment(blocks)}</div>'
+    opening = '<div class="tex2jax_ignore mathjax_ignore" style="max-width:46em">'
+    return f"{opening}{html.fragment(blocks)}</div>"
 
 
 @singledispatch
@@ -66,10 +67,8 @@ def _(odds: Odds, words: Words) -> list[Block]:
 
 @_document.register
 def _(ends: Absorption, words: Words) -> list[Block]:
-    chances = {**ends, words.phrase("label.never_ends"): ends.never}
-    rows = [
-        [str(end), words.decimal(chance), words.proof(chance)] for end, chance in chances.items()
-    ]
+    chances = [*ends.items(), (words.phrase("label.never_ends"), ends.never)]
+    rows = [[str(end), words.decimal(chance), words.proof(chance)] for end, chance in chances]
     return [Table([words("label.ends_on"), words("label.chance"), ""], rows, "l")]
 
 

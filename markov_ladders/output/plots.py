@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -98,7 +99,7 @@ class Plots:
             _part_of("YlGnBu", 0, 0.75),
         )
         fills = {
-            at: "#BBBBBB" if isinstance(it, Infinite) else scale.cmap(scale.norm(float(it)))
+            at: "#BBBBBB" if isinstance(it, Infinite) else scale.to_rgba(np.array(float(it)))
             for at, it in shown.items()
         }
         paint(
@@ -129,7 +130,7 @@ class Plots:
             else self._words.decimal(value, 3 if value >= 1 else 2)
         )
 
-    def _bars(self, axes: Axes, bins: Sequence[Bin], **style: object) -> None:
+    def _bars(self, axes: Axes, bins: Sequence[Bin], **style: Any) -> None:
         width = _finite(bins[0].high - bins[0].low + 1)
         middles = [_finite(it.low + it.high) / 2 for it in bins]
         axes.bar(
@@ -137,7 +138,7 @@ class Plots:
             [float(it.chance) for it in bins],
             width * (0.85 if len(bins) < 80 else 1),
             **style,
-        )  # type: ignore[arg-type]
+        )
 
     def length(self, it: LengthSummary) -> Figure:
         words = self._words
@@ -243,7 +244,8 @@ class Plots:
         words, states = self._words, matrix._sources
         if (count := len(states)) > GRAPH_STATES:
             raise LimitError(
-                f"a graph is limited to {GRAPH_STATES} states, and this has {count:,}. Use --kind matrix."
+                f"a graph is limited to {GRAPH_STATES} states, and this has {count:,}. "
+                "Use --kind matrix."
             )
         labelled, side = count <= LABELLED_STATES, 8 if count <= 100 else 14
         figure, axes = self._titled(
@@ -282,7 +284,7 @@ class Plots:
         for row, column, chance in entries:
             tail, head = places[row], places[column]
             colour = BLUE if states[column].square >= states[row].square else RED
-            style = {
+            style: dict[str, Any] = {
                 "color": colour,
                 "alpha": min(0.25 + 1.5 * float(chance), 1),
                 "linewidth": 1.3 if labelled else 0.6,

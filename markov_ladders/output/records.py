@@ -183,7 +183,7 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
 
 
 def to_csv(rows: Sequence[Record]) -> str:
-    """A Number takes a column for its decimal, and at the end two for its fraction and its error."""
+    """A Number has a column for its decimal, and at the end two for its fraction and error."""
     first = rows[0] if rows else {}
     numbers = [
         key

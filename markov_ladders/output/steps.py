@@ -1,6 +1,6 @@
 """The steps of a worked solution. `explain` takes them all, and a worksheet's key takes some."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -17,6 +17,10 @@ MOST_ROWS = 12
 
 def _sum(terms: Iterable[Iterable[Atom]]) -> list[Atom]:
     return [atom for term in terms for atom in ("+", *term)][1:] or [0]
+
+
+def _abridged(rows: Sequence[Sequence[Text]], most: int) -> Sequence[Sequence[Text]]:
+    return rows if len(rows) <= most else [*rows[:most], ["…"] * len(rows[0])]
 
 
 class Steps:
@@ -100,12 +104,11 @@ class Steps:
         lesson = self.lesson
         moves = lesson.table.row(state)
         yield self.say("from_square", square=self._label(state))
-        rows = [
+        rows: list[list[Text]] = [
             [str(it.throw.total), Math(lesson.chance(it)), self.told(it), self._label(it.next)]
-            for it in moves[:40]
+            for it in moves
         ]
-        rows += [["…"] * 4] * (len(moves) > 40)
-        yield Table(self._heads("throw", "chance", "what", "rests"), rows, "rrlr")
+        yield Table(self._heads("throw", "chance", "what", "rests"), _abridged(rows, 40), "rrlr")
         if not lesson.has_run(state):
             yield self.say("gather")
         elif lesson.small:
@@ -146,10 +149,12 @@ class Steps:
             yield self.say("series", square=square)
         else:
             yield self.say("no_circle", square=square, path=path)
-        rows = [[self._label(at), words.value(count)] for at, count in run.rolls.items()]
+        rows: list[list[Text]] = [
+            [self._label(at), words.value(count)] for at, count in run.rolls.items()
+        ]
         yield Table(
             self._heads("rolling_from", "times"),
-            rows[:MOST_ROWS] + [["…"] * 2] * (len(rows) > MOST_ROWS),
+            _abridged(rows, MOST_ROWS),
         )
         row = lesson.turn_row(run.state)
         ways = {target: self._ways(run, target) for target in row}
@@ -161,7 +166,7 @@ class Steps:
         yield self._chances(row)
 
     def _ways(self, run: Run, target: int) -> list[list[Atom]]:
-        lesson, ways = self.lesson, []
+        lesson, ways = self.lesson, list[list[Atom]]()
         for state, count in run.rolls.items():
             ending = [
                 lesson.chance(it)
@@ -170,7 +175,7 @@ class Steps:
             ]
             if ending:
                 ways.append([count, "×", sum(ending, Fraction(0))])
-        return ways  # type: ignore[return-value]
+        return ways
 
     def _grid(self, matrix: Matrix) -> Table:
         return grid(matrix.transpose() if self._columns else matrix, self._words)
@@ -185,8 +190,8 @@ class Steps:
     def _written(self, letter: str, equation: Equation) -> Math:
         terms: list[list[Atom]] = [[equation.constant]] if equation.constant else []
         terms += [
-            [p] * (p != 1) + [Symbol(letter, self._label(to))] for to, p in equation.terms.items()
-        ]  # type: ignore[misc]
+            [*[p] * (p != 1), Symbol(letter, self._label(to))] for to, p in equation.terms.items()
+        ]
         return Math(Symbol(letter, self._label(equation.state)), "=", *_sum(terms))
 
     def _values(self, letter: str, values: Mapping[int, Number]) -> Formulas:
@@ -315,11 +320,9 @@ class Steps:
                 ", ".join("–" if it.how == "miss" else str(it.throw.total) for it in moves),
                 " → ".join(map(str, _squares(moves))),
             ]
-            for number, moves in enumerate(route[:40], start=1)
+            for number, moves in enumerate(route, start=1)
         ]
-        yield Table(
-            self._heads("turn", "throws", "path"), rows + [["…"] * 3] * (len(route) > 40), "rl"
-        )
+        yield Table(self._heads("turn", "throws", "path"), _abridged(rows, 40), "rl")
 
     def whereabouts(self, turns: int) -> Iterator[Block]:
         yield self.say(self._turned("whereabouts"), square=self._label(self.lesson.start))

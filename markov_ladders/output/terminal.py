@@ -42,10 +42,8 @@ def render(blocks: Sequence[Block], width: int | None = None) -> str:
     """Plain text, wrapped only if a width is given."""
     found = ("".join(piece for piece, _ in line).rstrip() for line in lines(blocks))
     if width:
-        options = {"break_long_words": False, "break_on_hyphens": False}
-        found = (
-            it if it.startswith(INDENT) else textwrap.fill(it, width, **options) for it in found
-        )  # type: ignore[arg-type]
+        wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        found = (it if it.startswith(INDENT) else wrapper.fill(it) for it in found)
     return "".join(f"{line}\n" for line in found)
 
 

@@ -41,13 +41,13 @@ def verdict_document(verdict: Verdict, words: Words) -> list[Block]:
             blocks.append(
                 Table([words("verify.alike"), words("label.mean"), words("verify.fit")], rows, "lr")
             )
-    rows = []
+    findings: list[list[Text]] = []
     for test in verdict.tests:
         chance = words.chance_of_error(test.pvalue)
-        rows.append(
+        findings.append(
             [test.name, Strong(chance) if test.pvalue <= verdict.alpha else chance, test.finding]
-        )  # type: ignore[list-item]
+        )
     blocks.append(
-        Table([words(f"verify.{key}") for key in ("test", "pvalue", "finding")], rows, "lrl")
+        Table([words(f"verify.{key}") for key in ("test", "pvalue", "finding")], findings, "lrl")
     )
     return blocks + [Paragraph(note) for note in verdict.notes]

@@ -31,7 +31,7 @@ def phrases(language: str) -> dict[str, str]:
 
 
 class Words:
-    """Call it with a key and the values for its {places}. What a catalogue lacks is said in English.
+    """Call it with a key and values for its {places}. What a catalogue lacks is said in English.
 
     In a phrase **this** is strong. A key may have a twin, key_one, for when `count` is 1.
     """

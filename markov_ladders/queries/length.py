@@ -92,7 +92,7 @@ class Length(Displayed):
         return self._settle(lambda level: self._law.sf(_time(n), level))
 
     def ppf(self, q: object) -> int | float:
-        """The least n whose cdf reaches q, or infinity. A float q is the decimal that it prints as."""
+        """The least n whose cdf reaches q, or infinity. 0.9 means 9/10 exactly."""
         share = as_ratio(q)
         if share is None or not 0 < share <= 1:
             raise InputError(f"{quote(q)} cannot be a quantile. Use a share above 0, up to 1.")

@@ -40,7 +40,7 @@ def _play_warnings(setting: Setting) -> Iterator[str]:
     if unused.any():
         yield f"Squares that cannot be reached: {_some(np.flatnonzero(unused).tolist())}."
     if not reached[table.goal]:
-        yield f"The last square, {board.squares}, cannot be reached, so the game never ends in a win."
+        yield f"The last square, {board.squares}, cannot be reached, so the game is never won."
     if traps := table.squares[table.goal + 1 :][reached[table.goal + 1 :]].tolist():
         yield f"The game may never be finished: a piece can end in a trap, on {_some(traps)}."
     leaving = chain.reaching(np.arange(chain.ends) + len(table))

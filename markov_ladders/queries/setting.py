@@ -59,7 +59,7 @@ class Setting:
         squares = tuple(starting_square(self.board, square) for square in given)
         return squares * (count // len(squares))
 
-    def stops(self, given: Iterable[int]) -> list[int]:
+    def stops(self, given: Iterable[int] | str) -> list[int]:
         squares = sorted({whole(square, "a square to stop at") for square in items(given)})
         if squares and squares[-1] > self.board.squares:
             raise InputError(
@@ -69,7 +69,7 @@ class Setting:
         return squares
 
 
-def demand(exact: bool | None, digits: int | None) -> Demand:
+def demand(exact: bool | None, digits: int | str | None) -> Demand:
     """The precision that a user asked for."""
     if digits is not None:
         digits = whole(digits, "the number of digits", 1, limits.DIGITS)

@@ -1,11 +1,11 @@
-"""Everything that a screen or a record shows, worked out in advance, so that printing only prints."""
+"""All that a screen or a record shows, worked out in advance, so that printing only prints."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple, TypeVar
 
 from ..basics import limits
@@ -38,7 +38,7 @@ class Chances(NamedTuple):
 
 @dataclass
 class Omissions:
-    """Figures that nobody asked for by name are left out, with the reason, if they are too costly."""
+    """A figure that nobody asked for by name is left out, with the reason, if it is too costly."""
 
     reasons: dict[str, str] = field(default_factory=dict)
 
@@ -110,19 +110,18 @@ def summarise_length(
         else ()
     )
     return LengthSummary(
-        *(
-            law.unit,
-            law.until,
-            law.start,
-            law.finish(),
-            law.mean(),
-            law.var(),
-            law.std(),
-            *finished,
-        ),
+        unit=law.unit,
+        until=law.until,
+        start=law.start,
+        finish=law.finish(),
+        mean=law.mean(),
+        variance=law.var(),
+        sd=law.std(),
+        mean_if_finished=finished[0],
+        variance_if_finished=finished[1],
         shortest=shortest,
         mode=_finite(mode),
-        quantiles={q: _finite(n) for q, n in zip(QUANTILES, quantiles or [None] * 5, strict=True)},
+        quantiles=dict(zip_longest(QUANTILES, map(_finite, quantiles or ()))),
         omitted=omissions.reasons,
         by=at_by,
         table=rows,
@@ -155,7 +154,7 @@ def _round_stride(span: int, most: int) -> int:
     >>> _round_stride(128, most=16)
     10
     """
-    power = 10 ** (len(str(max(span // most, 1))) - 1)
+    power: int = 10 ** (len(str(max(span // most, 1))) - 1)
     return next(step * power for step in (1, 2, 5, 10, 20) if step * power * most >= span)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from os import PathLike, fspath
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..basics.errors import Fault, InputError, refuse
 from ..basics.values import items, whole
@@ -28,7 +28,7 @@ class Read(NamedTuple):
 def read_board(
     source: str | PathLike[str] | None,
     squares: object = None,
-    add: Jumps = (),
+    add: Jumps | list[tuple[str, str]] = (),
     remove: Iterable[object] = (),
     rules: Mapping[str, object] | None = None,
 ) -> Read:
@@ -68,7 +68,7 @@ def _is_file(name: str) -> bool:
         return False
 
 
-def _change_jumps(draft: Draft, add: Jumps, remove: Iterable[object]) -> None:
+def _change_jumps(draft: Draft, add: Any, remove: Iterable[object]) -> None:
     if gone := {whole(square, "a square to remove a jump from") for square in items(remove)}:
         starts = {start for jumps in draft.jumps.values() for start, _ in jumps}
         draft.faults += [(0, no_jump(square, starts)) for square in sorted(gone - starts)]
@@ -84,7 +84,7 @@ def _checked(draft: Draft, overrides: Mapping[str, object]) -> Read:
     draft.faults += [(0, fault) for fault in wrong]
     draft.lines.update(dict.fromkeys(changes))
     settled = overridden(own, changes)
-    parts = {"name": draft.title} | {
+    parts: dict[str, Any] = {"name": draft.title} | {
         key: it for key, it in draft.settings.items() if key not in PARSERS
     }
     board = rules = None

@@ -31,7 +31,7 @@ _FILLERS = frozenset(["num", "number", "of", "total", "taken", "nb", "the", "in"
 def meaning_of(name: str) -> str | None:
     """What a column holds, if its name says.
 
-    >>> [meaning_of(name) for name in ("Number of turns", "game_id", "roll_count", "old_pos", "seed")]
+    >>> [meaning_of(it) for it in ("Number of turns", "game_id", "roll_count", "old_pos", "seed")]
     ['length', 'game', 'length', 'before', None]
     """
     parts = [part for part in plain(name).split("_") if part not in _FILLERS]

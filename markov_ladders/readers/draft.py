@@ -1,4 +1,4 @@
-"""What a file says about a board, with the line of each statement, before it is checked as a whole."""
+"""What a file says about a board, and on which lines, before it is checked as a whole."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field

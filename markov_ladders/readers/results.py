@@ -95,7 +95,8 @@ def _headed(form: str, rows: Iterator[Row]) -> Table:
     """The header is the last row of words before the records. Any above it are titles."""
     above: list[Row] = []
     for row in rows:
-        if _is_data(row[1]) or len(above) > MOST_TITLES or (above and _is_header(above[-1][1])):
+        headed = above and _is_header(above[-1][1]) and len(above[-1][1]) >= len(row[1])
+        if _is_data(row[1]) or len(above) > MOST_TITLES or (headed and not _is_header(row[1])):
             rows = chain([row], rows)
             if above and (_is_header(above[-1][1]) or len(above[-1][1]) >= len(row[1]) > 1):
                 return Table(form, above[-1][1], rows, _titles(above[:-1]))
@@ -107,7 +108,7 @@ def _headed(form: str, rows: Iterator[Row]) -> Table:
 def _is_header(cells: list[str]) -> bool:
     named = [cell for cell in cells if cell]
     return 2 * sum(meaning_of(cell) is not None for cell in named) > len(named) and (
-        len(named) > 1 or meaning_of(named[0]) != "game"
+        len(named) > 1 or meaning_of(named[0]) != "game" or named[0].isalpha()
     )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..basics import limits
 from ..basics.errors import InputError, listing, quote, suggestion
-from ..basics.values import as_ratio, as_whole
+from ..basics.values import as_whole
 from .columns import meaning_of, unit_of
 from .results import Table, is_blank_result, read_table
 from .source import Source
@@ -18,6 +18,7 @@ from .tables import Row
 from .words import plain
 
 NOBODY = 0
+_GROUPED = re.compile(r"[1-9]\d{0,2}([, \xa0\u202f'_])\d{3}(?:\1\d{3}){0,5}")
 
 
 class Roll(NamedTuple):
@@ -35,7 +36,7 @@ class Roll(NamedTuple):
 
 @dataclass
 class Evidence:
-    """What a simulator claims. An unfinished game has infinite length, and NOBODY for its winner."""
+    """What a simulator claims. An unfinished game has infinite length, and NOBODY wins it."""
 
     read_as: str
     unit: str | None = None
@@ -108,8 +109,8 @@ class _Reader:
             length = None
         if length is None and winner is None:
             raise self._doubt(
-                f"none of the columns {listing(map(quote, self.names[:9]))} is known to hold lengths "
-                "or winners. Name the lengths with --column."
+                f"none of the columns {listing(map(quote, self.names[:9]))} is known to hold "
+                "lengths or winners. Name the lengths with --column."
             )
         used = {length: "lengths", winner: "winners", count: "counts of games"}
         self._check_unused(set(used), length, count)
@@ -228,7 +229,7 @@ class _Reader:
                 number = blank if blank is not None and is_blank_result(cell) else _count(cell)
                 if number is None:
                     problem = f"{quote(cell)} is not {what}" if cell else f"{what} is missing"
-                    remedy = "Use a whole number, 0 or more, or put # before the line."
+                    remedy = "Write a whole number in plain digits, or put # before the line."
                     raise self.source.error(f"{problem}. {remedy}", line)
                 if len(seen) > 100_000:
                     seen.clear()
@@ -239,7 +240,7 @@ class _Reader:
 
     def _tally(self, length: int | None, winner: int | None, count: int | None) -> None:
         as_length, as_count = self._parser("a length", math.inf), self._parser("a count")
-        evidence, labels, label_lines = self.evidence, Counter[str](), {}
+        evidence, labels, label_lines = self.evidence, Counter[str](), dict[str, int]()
         game, previous = next(iter(self._having("game")), None), None
         for line, cells in self._rows():
             games = 1 if count is None else as_count(cells[count], line)
@@ -306,7 +307,7 @@ class _Reader:
         self.table.skipped += [
             f"the column {quote(it)}" for at, it in enumerate(self.names) if at not in found and it
         ]
-        game, player = found[3:5]
+        player = found[4]
         if player is not None and self.evidence.players is None:
             self.evidence.players = len(
                 {cells[player] for _, cells in self.opening if player < len(cells)}
@@ -334,15 +335,11 @@ class _Reader:
 
 
 def _count(cell: str) -> int | None:
-    """A whole number, 0 or more, as a program or a spreadsheet prints it."""
+    """A whole number, 0 or more. 1,000 may be a thousand or one, and 1.234 a decimal."""
     text = cell.rstrip(":")
     number = as_whole(text)
-    if number is None and re.fullmatch(
-        r"[1-9]\d{0,2}(?:([, \xa0\u202f'_])\d{3})(?:\1\d{3})*", text
-    ):
+    if number is None and _GROUPED.fullmatch(text) and not re.fullmatch(r"\d+,000", text):
         number = int(re.sub(r"\D", "", text))
-    if number is None and "e" in text.lower() and (ratio := as_ratio(text)) is not None:
-        number = int(ratio) if ratio.denominator == 1 else None
     return number if number is not None and 0 <= number <= limits.COUNT else None
 
 

@@ -46,14 +46,11 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
 
 
 def _is_caption(cells: list[str]) -> bool:
-    """A title may have been split at its commas or spaces, but a failed header is no title."""
-    if (
-        len(cells) > 1
-        and any(field(cell)[0] in ("start", "end") for cell in cells)
-        and len(cells) < 4
-    ):
-        return False
-    return is_title(" ".join(cells))
+    """A title may be split at its commas or spaces, but a faulty header or jump is no title."""
+    header_like = 1 < len(cells) < 4 and any(field(it)[0] in ("start", "end") for it in cells)
+    others = [cell for cell in cells if plain(cell) not in KINDS]
+    jump_like = len(others) == 2 and any(as_whole(cell) is not None for cell in others)
+    return not (header_like or jump_like) and is_title(" ".join(cells))
 
 
 def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:

@@ -2,13 +2,14 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..basics import limits
 from ..basics.errors import Fault, InputError, LimitError
@@ -38,7 +39,7 @@ class _Rejoined(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
+    def readinto(self, buffer: Any) -> int:
         data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
@@ -81,10 +82,15 @@ class Source:
         ):
             if len(line) >= limits.FILE_BYTES:
                 raise self.too_large("a line", f"{limits.FILE_BYTES // 2**20} MB", number)
-            yield number, line.rstrip("\n\x1a")
+            yield number, "" if line.startswith("```") else line.rstrip("\n\x1a")
 
     def text(self) -> str:
-        return self._decoded(io.BytesIO(self.data()[len(self.head) :])).read().rstrip("\x1a")
+        """All of it, less what pasting adds: Markdown's fences, and spaces that do not break."""
+        text = self._decoded(io.BytesIO(self.data()[len(self.head) :])).read().rstrip("\x1a")
+        text = re.sub(r"(?m)^```.*", "", text)
+        if "\xa0" in text:
+            text = re.sub(r'"[^"\n]*"|\xa0', lambda it: " " if it[0] == "\xa0" else it[0], text)
+        return text
 
     def _decoded(self, rest: BinaryIO) -> io.TextIOWrapper:
         encoding = self._encoding()

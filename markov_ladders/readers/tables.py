@@ -17,13 +17,14 @@ Line: TypeAlias = tuple[int, str]
 Row: TypeAlias = tuple[int, list[str]]
 
 _TRAILING_COMMENT = re.compile(r'^([^"]*?\d[\s,;]*?)\s(?:#|//).*')
+_HASHED_CELL = re.compile(r"#[,;\t]\s*\w|#(?:N/A|[A-Z][A-Z/0]+[!?])|#{3,}[,;\t]")
 _RULED = re.compile(r"[\s|:+=-]*[=-]{3}[\s|:+=-]*")
 
 
 def is_comment(line: str) -> bool:
-    """A line that starts with # or //, unless # is the name of its first column."""
+    """A line that starts with # or //, unless that is a column's name or a spreadsheet's error."""
     text = line.lstrip()
-    return text.startswith(("#", "//")) and not re.match(r"#[,;\t]\s*\w", text)
+    return text.startswith(("#", "//")) and not _HASHED_CELL.match(text)
 
 
 def significant(lines: Iterable[Line]) -> Iterator[Line]:
@@ -40,11 +41,15 @@ def delimiter_of(lines: list[Line]) -> str | None:
     """The mark that most lines have. Commas come last, as they may be decimal points."""
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?', lines[0][1], re.IGNORECASE)):
         return stated[1]
-    bare = [re.sub(r'"[^"]*"', "", text).rstrip("\t") for _, text in lines]
+    bare = [re.sub(r'"[^"]*"', _digit_if_any, text).rstrip("\t") for _, text in lines]
     bare = [text for text in bare if re.search(r"\d", text)] or bare
     return next(
         (mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare)), None
     )
+
+
+def _digit_if_any(quoted: re.Match[str]) -> str:
+    return "0" if re.search(r"\d", quoted[0]) else "x"
 
 
 def split_rows(source: Source, lines: Iterator[Line]) -> Iterator[Row]:

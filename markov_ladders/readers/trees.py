@@ -68,9 +68,10 @@ class _Locator:
         ):
             return self._line
         while self._misses < 20:
-            for token, self._line in self._tokens:
+            for token, line in self._tokens:
                 if token == text:
-                    return self._line
+                    self._line = line
+                    return line
             self._misses += 1
             self._tokens = self._scan()
             if self._misses % 2 == 0:  # A whole pass has not found it.
@@ -152,7 +153,7 @@ def parse_yaml(source: Source, text: str) -> Node:
     stack: list[Node] = [Node([], None)]
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else None
             if isinstance(event, yaml.AliasEvent):
                 raise source.error("YAML aliases are not read. Write the value out.", line)
             if isinstance(event, yaml.ScalarEvent):
@@ -180,7 +181,8 @@ def parse_yaml(source: Source, text: str) -> Node:
 
 
 _NOT_PYTHON = re.compile(
-    r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|#.*|(//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*+(?:export )?(?:const|let|var) )""",
+    r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|#.*|"""
+    r"""(//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*+(?:export )?(?:const|let|var) )""",
     re.MULTILINE,
 )
 

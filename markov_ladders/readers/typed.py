@@ -15,7 +15,8 @@ _ARROW = (
 )
 _KIND = "|".join(sorted(KINDS, key=len, reverse=True))
 _JUMP = re.compile(
-    rf"""[\s,;]*+ (?:(?:and|dan)\s++)? (?:(?P<kind>{_KIND})(?![a-z])[\s:]*+)? (?:(?:from|dari|at)\s*+)?
+    rf"""[\s,;]*+ (?:(?:and|dan)\s++)? (?:(?P<kind>{_KIND})(?![a-z])[\s:]*+)?
+    (?:(?:from|dari|at)\s*+)?
     (?: [(\[] \s*+ (?P<a>{_NUMBER}) \s*+ (?:,|{_ARROW}) \s*+ (?P<b>{_NUMBER}) \s*+ [)\]]
       | (?P<c>{_NUMBER}) \s*+ {_ARROW} \s*+ (?P<d>{_NUMBER})?+
       | (?P<e>{_NUMBER}) (?:\s*+[,;]\s*+|\s++) (?P<f>{_NUMBER}) (?=[\s,;.]*+$) )

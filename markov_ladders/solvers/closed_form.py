@@ -43,7 +43,7 @@ class Mode:
 
 def seconds(degree: int, bits: int) -> float:
     """An estimate for a `ClosedForm`."""
-    return 0.01 + 1e-7 * degree**2 * (degree + 300) * (0.5 + (bits / 2000) ** 1.5)
+    return 0.01 + 1e-7 * degree**2 * (degree + 300) * (0.5 + math.pow(bits / 2000, 1.5))
 
 
 class ClosedForm:
@@ -57,7 +57,9 @@ class ClosedForm:
             for start, top in function.numerators.items()
         }
         with ctx.workprec(bits):
-            self.modes = [_mode(tops, bottom, root, count) for root, count in roots(bottom.poly, bits)]
+            self.modes = [
+                _mode(tops, bottom, root, count) for root, count in roots(bottom.poly, bits)
+            ]
 
     def moment(self, start: int, time: int) -> Moment:
         """The walk at a time from `first` on."""
@@ -68,7 +70,9 @@ class ClosedForm:
             floor = max((size.mid() for size in sizes), default=tiny) * tiny
             for mode, size in zip(self.modes, sizes, strict=True):
                 term = mode.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
-                for k, (own, tail) in enumerate(zip(mode.now[start], mode.alive[start], strict=True)):
+                for k, (own, tail) in enumerate(
+                    zip(mode.now[start], mode.alive[start], strict=True)
+                ):
                     now, alive = now + (own * term).real, alive + (tail * term).real
                     term = term * (elapsed - k) / (k + 1)
             return self._moment(start, now, alive)

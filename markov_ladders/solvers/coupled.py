@@ -84,7 +84,7 @@ class CrowdGame(Law):
     def afford_search(self, level: Level) -> None:
         if not level.machine or (level.digits or 0) > CROWD_DIGITS:
             raise LimitError(
-                f"for {self._size}, the limit is {CROWD_DIGITS} digits on demand, and no fractions. "
+                f"for {self._size}, the limit is {CROWD_DIGITS} digits and no fractions. "
                 "Leave out --exact and --digits, or use fewer players."
             )
         seconds, memory = self._crowd.cost(self._seats)

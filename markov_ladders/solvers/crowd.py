@@ -75,7 +75,9 @@ class Crowd:
         self._final: list[list[_Edge]] = [[] for _ in range(self._rows)]
         for (state, column), target in np.ndenumerate(chain.next):
             chance = chain.weights[column] / chain.denominator
-            edge = _Edge(int(row[target]), chance, on_site.get(arena.strikes[state, column], ()))
+            edge = _Edge(
+                int(row[target]), chance, on_site.get(int(arena.strikes[state, column]), ())
+            )
             (self._final if chain.ticks[state, column] else self._extra)[row[state]].append(edge)
         if arena.perilous:
             self._final[resting].append(_Edge(resting, 1.0, ()))
@@ -118,10 +120,10 @@ class Crowd:
     def _strike(self, others: Array, victims: tuple[int, ...]) -> None:
         """Move the mass of every seat that is on a victim's position to the home position."""
         for axis in range(others.ndim):
-            before = (slice(None),) * axis
+            seat = others.swapaxes(0, axis)
             for victim in victims:
-                others[(*before, self.arena.home)] += others[(*before, victim)]
-                others[(*before, victim)] = 0
+                seat[self.arena.home] += seat[victim]
+                seat[victim] = 0
 
     def _carried(self, mass: Array, edge: _Edge) -> Array:
         carried = np.asarray(mass * edge.chance)
@@ -163,7 +165,7 @@ class Crowd:
         following = (flat.T @ self._striking).reshape(*rest, self.size)
         for target, victims in self._victims.items():
             self._strike(following[..., target], victims)
-        for target in np.flatnonzero(self._quiet.any(axis=0)):
+        for target in np.flatnonzero(self._quiet.any(axis=0)).tolist():
             sources = np.flatnonzero(self._quiet[:, target])
             following[..., target] += (self._quiet[sources, target] @ flat[sources]).reshape(rest)
         near = np.flatnonzero(self._winning)
@@ -228,7 +230,7 @@ class Crowd:
                 surviving = earlier
                 worst = surviving.max() * (1 + steps * (len(self.arena.chain.weights) + 2) * UNIT)
                 if worst < 0.9:
-                    return math.ceil(steps / (1 - worst)) + 1
+                    return math.ceil(steps / (1 - float(worst))) + 1
                 report(min((1 - worst) * 10, 1))
         raise LimitError("this game may go on for ever, or past the limit on work.")
 
@@ -236,9 +238,9 @@ class Crowd:
         """The transpose of `_carried`."""
         seen = np.asarray(values * edge.chance)
         for axis in range(seen.ndim):
-            before = (slice(None),) * axis
+            seat = seen.swapaxes(0, axis)
             for victim in edge.victims:
-                seen[(*before, victim)] = seen[(*before, self.arena.home)]
+                seat[victim] = seat[self.arena.home]
         return seen
 
 

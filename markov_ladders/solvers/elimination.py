@@ -91,7 +91,7 @@ class Elimination:
 
 
 class Tick:
-    """One tick of a chain's clock: T = (I - S)^-1 E, for the edges S that do not tick and E that do.
+    """One tick of the clock: T = (I - S)^-1 E, for edges S that do not tick and E that do.
 
     The inverse is the sum of every run of S, of any length.
     """

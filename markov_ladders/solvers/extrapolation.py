@@ -48,18 +48,19 @@ class ExactHorizon(ArrayHorizon):
         for start, poly in series.items():
             scaled = (poly * unit).numer()
             now = np.array([scaled[time] for time in range(terms)], dtype=object)
-            self.walkers[start] = self.walker(now, np.subtract(unit, now.cumsum()))
+            self.walkers[start] = self.walker(now, -now.cumsum() + np.array([unit], dtype=object))
 
     def total(self, sequence: Array, power: int = 0) -> Real:
-        above = [fmpq(sequence @ self._weights(p), self._unit) for p in range(power + 1)]
+        above = [fmpq((sequence * self._weights(p)).sum(), self._unit) for p in range(power + 1)]
         return quotient_moment(above, [column[0] for column in self._partial])
 
     def _weights(self, power: int) -> Array:
         """What each g(t) adds to the sum of n^power N(n)."""
         parts = (
-            math.comb(power, k) * self._times ** (power - k) * self._partial[k] for k in range(power)
+            math.comb(power, k) * self._times ** (power - k) * self._partial[k]
+            for k in range(power)
         )
-        return sum(parts, self._partial[power])
+        return np.asarray(sum(parts, self._partial[power]))
 
 
 def _symmetric_power(function: Generating, seats: int, degree: int) -> fmpq_poly:

@@ -118,7 +118,7 @@ def _modulo(prime: int, matrices: list[fmpz_mat], rows: list[int]) -> Array | No
     """The coefficients of Q and of each P, modulo a prime, unless it divides Q(0)."""
     runs, ticks, goal, select = (nmod_mat(matrix, prime) for matrix in matrices)
     determinant = runs.det()
-    if determinant == 0:
+    if not determinant:
         return None
     turn: Any = select * runs.solve(ticks)
     bottom = nmod_poly(turn.charpoly().coeffs()[::-1], prime) * determinant

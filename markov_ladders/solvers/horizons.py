@@ -17,7 +17,6 @@ from .chain import Array
 from .precision import Real, give_or_take
 from .stepping import FloatSteps, Steps
 
-
 WORK = "summing over all the players"
 
 

@@ -11,6 +11,7 @@ t^p a(t) b(t), for any a and b over the denominator Q, is then a finite combinat
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
 
@@ -100,7 +101,8 @@ class PairHorizon:
                 [q[k - lag] * (k >= lag) + q[k + lag] * (lag > 0) for lag in lags] for k in lags
             ]
             tops, scale = right.numer_denom()
-            column, bottom = fmpz_mat(rows).solve(tops).numer_denom()
+            solution: Any = fmpz_mat(rows).solve(tops)
+            column, bottom = solution.numer_denom()
             self._solved.append((column, bottom * scale))
         return self._solved[power]
 

@@ -29,7 +29,7 @@ LONGEST_PERIOD = 420
 class _Block(NamedTuple):
     first: int
     period: int
-    count: int  # s runs from 0 to count - 1
+    length: int  # s runs from 0 to length - 1
     modes: list[Mode]  # the roots that still matter
 
 
@@ -44,7 +44,7 @@ class PiecewiseHorizon:
         self._distance = arb(0)  # bounds the sum of t^2 |p(t) - stand-in(t)|, over all starts
         with ctx.workprec(self.bits):
             self._blocks = list(self._divide(level))
-            pieces = sum(block.period for block in self._blocks if block.count > 1)
+            pieces = sum(block.period for block in self._blocks if block.length > 1)
             self.product_seconds = pieces * len(starts) * 2e-4 + len(self._blocks) * 2e-6
             level.afford(WORK, 4 * self.product_seconds)
             self.walkers = {start: self._walker(start) for start in set(starts)}
@@ -57,7 +57,9 @@ class PiecewiseHorizon:
             masses = [mode.mass(time, form.first) for mode in modes]
             spent = [mass < self._tolerance for mass in masses]
             if any(spent) or time == form.first:
-                self._distance += sum(mass for mass, gone in zip(masses, spent, strict=True) if gone)
+                self._distance += sum(
+                    mass for mass, gone in zip(masses, spent, strict=True) if gone
+                )
                 modes = [mode for mode, gone in zip(modes, spent, strict=True) if not gone]
                 period, count = _stride(modes)
             # A block of single times takes a few at once, to test the roots less often.
@@ -83,17 +85,19 @@ class PiecewiseHorizon:
 
     def _piece(self, mode: Mode, start: int, time: int, block: _Block) -> acb_poly:
         """One root's part of p(time + period * s), with its exponential cut to a polynomial."""
-        elapsed, last = time - self._form.first, time + block.period * block.count
+        elapsed, last = time - self._form.first, time + block.period * block.length
         factor, binomial, size = acb_poly([]), acb_poly([mode.root**elapsed]), arb(0)
         for k, coefficient in enumerate(mode.now[start]):
             factor += binomial * coefficient
             size += abs(coefficient) * math.comb(last, k)
-            binomial *= acb_poly([elapsed - k, block.period * (block.count > 1)]) * acb(fmpq(1, k + 1))
-        if block.count == 1:
+            binomial *= acb_poly([elapsed - k, block.period * (block.length > 1)]) * acb(
+                fmpq(1, k + 1)
+            )
+        if block.length == 1:
             return factor
         rate = (mode.root**block.period).log()
-        swing = (abs(rate) * block.count).upper()
-        left = size * abs(mode.root) ** elapsed * block.count * last**2 * swing.exp()
+        swing = (abs(rate) * block.length).upper()
+        left = size * abs(mode.root) ** elapsed * block.length * last**2 * swing.exp()
         series = [acb(1)]
         while (left := left * swing / len(series)) > self._tolerance:
             series.append(series[-1] * rate / len(series))
@@ -104,11 +108,11 @@ class PiecewiseHorizon:
         found: list[arb_poly] = []
         carried = arb(0)
         for block, pieces in self._by_block(sequence):
-            whole = _summed(sum(pieces[1:], pieces[0]), block.count)
-            before = (whole if block.count > 1 else arb_poly([])) + carried
+            whole = _summed(sum(pieces[1:], pieces[0]), block.length)
+            before = (whole if block.length > 1 else arb_poly([])) + carried
             running = list(accumulate(pieces, initial=before))
             found += running[:-1] if strictly else running[1:]
-            carried += whole(arb(block.count))
+            carried += whole(arb(block.length))
         return _array(found)
 
     def total(self, sequence: Array, power: int = 0) -> Real:
@@ -116,8 +120,8 @@ class PiecewiseHorizon:
         for block, pieces in self._by_block(sequence):
             for time, piece in enumerate(pieces, start=block.first):
                 for _ in range(power):
-                    piece = piece * arb_poly([time, block.period * (block.count > 1)])
-                sums = self._power_sums(block.count, 64 * (len(piece) // 64 + 1))
+                    piece = piece * arb_poly([time, block.period * (block.length > 1)])
+                sums = self._power_sums(block.length, 64 * (len(piece) // 64 + 1))
                 total += sum(map(mul, piece.coeffs(), sums))
         distance = self._distance * (1 + self._distance) ** self._seats
         return give_or_take(total, 2 * self._seats**2 * distance * (2 * self._steps) ** power)

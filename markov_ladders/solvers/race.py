@@ -105,7 +105,7 @@ class Race:
         ]
         distinct = sorted(set(patterns))
         horizon, _ = self._horizon(level, 7 * len(distinct))
-        totals, stack = {}, []
+        totals, stack = {}, list[Any]()
         previous: tuple[tuple[int, bool], ...] = ()
         with _precision(horizon):
             for pattern in track(distinct, "Summing the finishing orders"):
@@ -244,11 +244,18 @@ class RaceLaw(Law):
                 raise LimitError("the closed form cancels too much to prove the likeliest length.")
             order = 2 if form.cancellation() < 100 else 24
             each = self._stride * (5e-3 + 4e-5 * order * len(form.modes))
-            search = partial(highest, ranges=ranges, order=order, most_branches=min(int(level.budget / each), 1000))
+            search = partial(
+                highest,
+                ranges=ranges,
+                order=order,
+                most_branches=min(int(level.budget / each), 1000),
+            )
             return [
                 self._time(round_, offset)
                 for offset in range(self._stride)
-                for round_ in search(partial(self._chance_at, offset, level), partial(self._smooth, offset, level))
+                for round_ in search(
+                    partial(self._chance_at, offset, level), partial(self._smooth, offset, level)
+                )
             ]
 
     def _chance_at(self, offset: int, level: Level, round_: int) -> arb:

@@ -37,7 +37,9 @@ def _simple(poly: fmpz_poly, bits: int) -> list[acb]:
     with task("Finding the roots") as report:
         while balls is None:
             if precision > 16 * bits:
-                raise LimitError("the roots of this game's generating function are too close to part.")
+                raise LimitError(
+                    "the roots of this game's generating function are too close to part."
+                )
             with ctx.workprec(precision):
                 rounded = acb_poly([+coefficient for coefficient in shifted.coeffs()])
                 _improve(rounded, points)
@@ -50,14 +52,22 @@ def _simple(poly: fmpz_poly, bits: int) -> list[acb]:
 
 def _first_guesses(poly: acb_poly) -> list[acb]:
     """On circles, whose radii are the slopes of the upper hull of the coefficients' logarithms."""
-    sizes = [(k, float(abs(c.mid()).mid().log())) for k, c in enumerate(poly.coeffs()) if c.mid() != 0]
+    sizes = [
+        (k, float(abs(c.mid()).mid().log())) for k, c in enumerate(poly.coeffs()) if c.mid() != 0
+    ]
     hull: list[tuple[int, float]] = []
     for k, size in sizes:
-        while hull[1:] and (hull[-1][1] - hull[-2][1]) * (k - hull[-1][0]) <= (size - hull[-1][1]) * (hull[-1][0] - hull[-2][0]):
+        while hull[1:] and (hull[-1][1] - hull[-2][1]) * (k - hull[-1][0]) <= (
+            size - hull[-1][1]
+        ) * (hull[-1][0] - hull[-2][0]):
             hull.pop()
         hull.append((k, size))
     return [acb(0)] * hull[0][0] + [
-        (acb((low_size - high_size) / (high - low), 2 * math.pi * k / (high - low) + 0.7 + low).exp()).mid()
+        (
+            acb(
+                (low_size - high_size) / (high - low), 2 * math.pi * k / (high - low) + 0.7 + low
+            ).exp()
+        ).mid()
         for (low, low_size), (high, high_size) in pairwise(hull)
         for k in range(high - low)
     ]
@@ -80,7 +90,10 @@ def _improve(poly: acb_poly, points: list[acb]) -> None:
         for index in list(moving):
             gaps = np.delete((parts[index] - parts).sum(axis=1), index)
             repulsion = complex((1 / gaps[abs(gaps) > 1e-300]).sum())
-            step = 1 / (slope(points[index]).mid() / values[index].mid() - acb(repulsion) / scale).mid()
+            step = (
+                1
+                / (slope(points[index]).mid() / values[index].mid() - acb(repulsion) / scale).mid()
+            )
             if not abs(step) > abs(points[index]) * arb((1, 8 - ctx.prec)):
                 moving.remove(index)
             if step.is_finite():

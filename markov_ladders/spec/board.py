@@ -73,8 +73,12 @@ class Board(Displayed):
         gone = {whole(square, "a square to remove a jump from") for square in items(remove)}
         refuse([no_jump(square, self.jumps) for square in sorted(gone - self.jumps.keys())])
         kept = [jump for jump in self.jumps.items() if jump[0] not in gone]
-        ladders, snakes = by_direction([*kept, *pairs(add)])
-        return Board(**self._arguments() | {"ladders": ladders, "snakes": snakes})
+        return self._rebuilt([*kept, *pairs(add)])
+
+    def _rebuilt(self, jumps: Jumps, **parts: Any) -> "Board":
+        """With these jumps in place of its own, and any other parts."""
+        parts["ladders"], parts["snakes"] = by_direction(jumps)
+        return Board(**self._arguments() | parts)
 
     def to_dict(self) -> dict[str, Any]:
         """The board as a JSON file writes it, with every default filled in."""

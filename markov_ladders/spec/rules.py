@@ -69,7 +69,7 @@ def parse_rules(given: Mapping[str, object]) -> tuple[dict[str, Any], list[Fault
 
 
 def overridden(rules: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Parsed rules with changes. A new preset beats the old rules, and the other changes beat it."""
+    """Parsed rules with changes. A new preset beats the old rules, and other changes beat it."""
     return {**rules, **PRESETS.get(changes.get("preset", ""), {}), **changes}
 
 
@@ -81,7 +81,7 @@ class Rules(Displayed):
     'stay'
     >>> Rules(overshoot="stya")
     Traceback (most recent call last):
-    markov_ladders.basics.errors.InputError: 'stya' is not a known overshoot. Did you mean 'stay'? ...
+    markov_ladders.basics.errors.InputError: 'stya' is not a known overshoot. Did you mean...
     """
 
     preset: str

@@ -64,9 +64,10 @@ def _removable(lesson: Lesson, jump: int) -> bool:
 
 
 def small_game(seed: object, rules: Mapping[str, object], name: str) -> Setting:
-    """A board whose fractions are short enough for hand work, or under hard rules the easiest found."""
+    """A board with fractions short enough for hand work, or failing that the easiest found."""
     _, rng = _random(seed)
-    found, refusal = [], None
+    found: list[tuple[float, int, Setting]] = []
+    refusal = None
     for _ in range(ATTEMPTS):
         squares = rng.randint(8, 12)
         places = rng.sample(range(1, squares), 2 * rng.randint(2, 3))

@@ -55,7 +55,7 @@ def gather(
     winners: Iterable[int] | None,
     summary: tuple[object, object, object],
     unit: str | None,
-    players: int | None,
+    players: int | str | None,
     column: str | None,
 ) -> Iterator[Evidence]:
     """A file stays open inside the block, so that a log can be streamed."""

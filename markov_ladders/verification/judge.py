@@ -1,6 +1,7 @@
 """From evidence to a verdict."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from ..basics import limits
 from ..basics.errors import InputError, quote
@@ -17,7 +18,7 @@ from .statistics import Sample, combined, sharing
 from .suspects import Suspects
 from .verdict import Cause, Check, Verdict
 
-LEAST_ALPHA = 1e-9
+LEAST_ALPHA = Fraction(1, 10**9)
 
 
 class Judge:
@@ -92,7 +93,7 @@ class Judge:
         return Check("possible", float(not objections), finding)
 
     def _of_log(self, evidence: Evidence, alpha: float) -> Verdict:
-        """One player's game lengths are tested too, which shows up throws that are not independent."""
+        """One player's lengths are tested too, which shows up throws that are not independent."""
         assert evidence.rolls is not None
         replay = Replay(self._setting.moves, self._seats, evidence.rolls, self._unit != "rolls")
         tests, referee, notes = replay.tests(), replay.referee, []
@@ -125,7 +126,7 @@ def _is_zero(law: Length, time: int) -> bool:
 
 def judge(setting: Setting, evidence: Evidence, alpha: object) -> Verdict:
     level = as_ratio(alpha)
-    if level is None or not LEAST_ALPHA <= float(min(level, 1)) < 1:
+    if level is None or not LEAST_ALPHA <= level < 1:
         raise InputError(
             f"{quote(alpha)} cannot be alpha. Use a chance from 1e-9 up to 1, such as 0.001."
         )

@@ -102,7 +102,8 @@ def _again(totals: object) -> str:
 def _streaks(rules: Rules) -> Iterator[Mistake]:
     words = {1: "first", 2: "second", 3: "third"}
     for limit, penalty in product(sorted({2, 3, rules.streak_limit} - {0}), PENALTIES):
-        name = f"a turn's {words.get(limit, f'number {limit}')} throw for an extra roll {_PENALTY[penalty]}"
+        ordinal = words.get(limit, f"number {limit}")
+        name = f"a turn's {ordinal} throw for an extra roll {_PENALTY[penalty]}"
         yield mistake(name, 0.002, streak_limit=limit, streak_penalty=penalty)
 
 
@@ -163,22 +164,25 @@ def of_board(board: Board) -> Iterator[Mistake]:
 
 
 def of_typing(board: Board) -> Iterator[Mistake]:
-    """Each jump with one of its squares mistyped."""
+    """Each jump with one of its squares mistyped. A slip to the next square or row is likelier."""
+
+    def weight(right: int, wrong: int) -> float:
+        return (0.009 if abs(wrong - right) in (1, 10) else 0.003) / len(board.jumps)
+
     for start, end in board.jumps.items():
-        jump, weight = f"the {kind_of(start, end)} from {start}", 0.003 / len(board.jumps)
-        for other in _typos(end, board.squares):
-            likely = weight * (3 if abs(other - end) in (1, 10) else 1)
-            yield Mistake(
-                f"{jump} is mistyped: it ends on {other}, not {end}", likely, ((start, other),)
-            )
-        for other in _typos(start, board.squares):
-            if other not in board.jumps:
-                likely = weight * (3 if abs(other - start) in (1, 10) else 1)
-                yield Mistake(
-                    f"{jump} is mistyped: it starts on {other}",
-                    likely,
-                    ((start, None), (other, end)),
-                )
+        yield from (wrong_end(start, end, it, weight(end, it)) for it in _typos(end, board.squares))
+        free = (square for square in _typos(start, board.squares) if square not in board.jumps)
+        yield from (wrong_start(start, end, it, weight(start, it)) for it in free)
+
+
+def wrong_end(start: int, end: int, typed: int, weight: float) -> Mistake:
+    name = f"the {kind_of(start, end)} from {start} is mistyped: it ends on {typed}, not {end}"
+    return Mistake(name, weight, ((start, typed),))
+
+
+def wrong_start(start: int, end: int, typed: int, weight: float) -> Mistake:
+    name = f"the {kind_of(start, end)} from {start} is mistyped: it starts on {typed}"
+    return Mistake(name, weight, ((start, None), (typed, end)))
 
 
 def _typos(square: int, last: int) -> list[int]:

@@ -55,7 +55,7 @@ class Referee:
         last, self._last = self._last, roll
         if last is not None and (roll.game != last.game if roll.game is not None else self.over):
             if not self.over:
-                return f"game {last.game} stops on {last.after} without being won, and a new game begins"
+                return f"game {last.game} stops on {last.after} unfinished, and a new game begins"
             self._begin()
             last = None
         if self._all_out(next(iter(self._open))):
@@ -88,7 +88,8 @@ class Referee:
             and (roll.turn == last.turn) != position.again
         ):
             rule = "earns another roll in the same turn" if position.again else "ends the turn"
-            return f"the {last.total} before this {rule}, but the log goes from turn {last.turn} to {roll.turn}"
+            turns = f"from turn {last.turn} to {roll.turn}"
+            return f"the {last.total} before this {rule}, but the log goes {turns}"
         state = position.pieces[position.mover]
         if roll.before not in (None, self._squares[state]):
             return f"the piece is on {self._squares[state]}, but the log has it on {roll.before}"

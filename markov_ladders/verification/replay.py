@@ -7,7 +7,7 @@ from functools import cache
 from ..model.moves import MoveTable
 from ..readers.samples import Roll
 from .diagnosis import MOST_CAUSES
-from .mistakes import Mistake, kind_of, mistake
+from .mistakes import Mistake, kind_of, mistake, wrong_end, wrong_start
 from .referee import Referee
 from .statistics import check
 from .suspects import Suspects
@@ -78,7 +78,8 @@ class Replay:
         pvalue = any_stopping(
             [self._throws[it] for it in chances], [w / whole for w in chances.values()]
         )
-        finding = f"{worst} is {self._throws[worst] / rolls:.2%} of throws against {chances[worst] / whole:.2%}"
+        seen, due = self._throws[worst] / rolls, chances[worst] / whole
+        finding = f"{worst} is {seen:.2%} of throws against {due:.2%}"
         return check("die", pvalue, finding)
 
     def causes(self, suspects: Suspects, alpha: float) -> tuple[Cause, ...]:
@@ -108,15 +109,13 @@ class Replay:
         if end == landing:
             return
         if landing in jumps:
-            name = f"the {kind_of(landing, jumps[landing])} from {landing} is mistyped: it ends on {end}, not {jumps[landing]}"
-            yield Mistake(name, 0.001, ((landing, end),))
+            yield wrong_end(landing, jumps[landing], end, 0.001)
             return
         yield Mistake(
             f"there is a {kind_of(landing, end)} from {landing} to {end}", 0.0005, ((landing, end),)
         )
         for start in (start for start in jumps if jumps[start] == end):
-            name = f"the {kind_of(start, end)} from {start} is mistyped: it starts on {landing}"
-            yield Mistake(name, 0.001, ((start, None), (landing, end)))
+            yield wrong_start(start, end, landing, 0.001)
 
     def _allows(self, table: MoveTable, counts_turns: bool) -> bool:
         referee = Referee(table, self._seats, counts_turns and self._counts_turns)

@@ -104,7 +104,7 @@ class Sample:
         return np.bincount(np.minimum(self.lengths, size), self.counts, size + 1)[:size]
 
     def _distribution(self, expected: Profile) -> Check:
-        """The widest gap in the cdf (Dvoretzky, Kiefer, Wolfowitz), set points of it, and spikes."""
+        """The cdf's widest gap (Dvoretzky, Kiefer, Wolfowitz), set points of it, and spikes."""
         games, seen, shares = self.finished, self._histogram(expected), expected.shares
         within, cdf = seen.cumsum(), shares.cumsum()
         gap = abs(within / games - cdf)

@@ -9,7 +9,6 @@ from ..basics.errors import InputError
 from ..model.moves import MoveTable
 from ..queries.setting import Setting
 from ..solvers import sketch
-from ..spec.board import Board, by_direction
 from ..spec.rules import PARSERS
 from . import mistakes
 from .mistakes import Mistake, mistake
@@ -53,8 +52,7 @@ class Suspects:
                     for at, to in {**board.jumps, **jumps}.items()
                     if to is not None
                 ]
-                ladders, snakes = by_direction(kept)
-                board = Board(**board._arguments() | parts | {"ladders": ladders, "snakes": snakes})
+                board = board._rebuilt(kept, **parts)
             return Setting(board, self._rules.replace(**rules) if rules else self._rules).moves
         except InputError:
             return None

@@ -19,7 +19,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Cause:
-    """A mistake that fits: the mean of the game that makes it, and how well the sample fits that."""
+    """A mistake, the mean of the game that makes it, and how well the sample fits that game."""
 
     name: str
     mean: float

@@ -1,0 +1,73 @@
+"""The joint chain and the tensor, each against the other and against independence."""
+
+from fractions import Fraction
+
+import pytest
+
+from markov_ladders import Board, Game, LimitError, Rules
+from markov_ladders.basics import limits
+from markov_ladders.queries import contest
+
+from .helpers import holds, random_game
+
+
+def figures(game, start, **precision):
+    odds = game.odds(start=start, **precision)
+    found = [*odds.win, odds.nobody, *odds.places[0], *odds.orders.values()]
+    for unit in ("turns", "rounds"):
+        length = game.length(unit, start=start, **precision)
+        found += [length.finish(), length.pmf(4), length.cdf(6)]
+        if length.finish():
+            found += [length.mean_if_finished(), length.var_if_finished()]
+    return found, length.shortest()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_joint_chain_without_capture_is_the_independent_game(seed, monkeypatch):
+    game = random_game(seed, most=7)
+    truths = figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()
+    monkeypatch.setattr(contest, "_interact", lambda table, squares: True)
+    assert (figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()) == truths
+
+
+def playable(count):
+    games = (random_game(seed, most=8, capture=True) for seed in range(1000))
+    sound = (
+        it
+        for it in games
+        if not any(it.absorption(start=at).never for at in (0, 1)) and it.length().finish()
+    )
+    return [next(sound) for _ in range(count)]
+
+
+@pytest.mark.parametrize(("index", "game"), list(enumerate(playable(16))))
+def test_the_tensor_holds_the_truth_of_the_joint_chain(index, game, monkeypatch):
+    start = [1, 0, 0][: 3 if index % 4 == 0 else 2]
+    truths, shortest = figures(game, start, exact=True)
+    monkeypatch.setattr(limits, "JOINT_STATES", 0)
+    found, crowd_shortest = figures(game, start)
+    assert crowd_shortest == shortest
+    for number, truth in zip(found, truths, strict=True):
+        assert holds(number, truth)
+        assert number.error < 1e-4
+
+
+def test_capture_on_two_squares_has_the_odds_of_its_derivation():
+    """With w(a, b) for the mover on a: w(0,0) = 1 - w(0,1)/2, and w(0,1) = 1 - w(0,1)/2."""
+    game = Game(Board(2), Rules("simple", die=2, capture=True))
+    assert game.odds(2).win == (Fraction(2, 3), Fraction(1, 3))
+
+
+def test_pieces_that_capture_each_other_for_ever_have_no_winner(monkeypatch):
+    game = Game(Board(2), Rules(die=1, capture=True))
+    assert (game.odds(2).nobody, game.length(players=2).finish()) == (1, 0)
+    with pytest.raises(LimitError, match="still going"):
+        game.simulate(3, players=2)
+    monkeypatch.setattr(limits, "JOINT_STATES", 0)
+    with pytest.raises(LimitError, match="for ever"):
+        game.odds(2).win  # noqa: B018
+
+
+def test_one_player_is_not_touched_by_capture():
+    game = random_game(3)
+    assert game.replace(capture=True).length().cdf(9) == game.length().cdf(9)

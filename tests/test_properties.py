@@ -1,0 +1,96 @@
+"""What must hold for every game."""
+
+import math
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from markov_ladders import Game, InputError
+
+from .helpers import random_game
+
+games = st.integers(0, 10**6).map(random_game)
+tiny_games = st.integers(0, 10**6).map(lambda seed: random_game(seed, most=8))
+
+
+@given(games, st.sampled_from([{"step": "turn"}, {"step": "roll"}, {"expand": True}]))
+def test_rows_sum_to_one(game, options):
+    matrix = game.matrix(**options)
+    assert {sum(row) for row in matrix.to_fractions()} == {1}
+    assert len(set(matrix.states)) == len(matrix.states)
+
+
+@given(games)
+def test_every_step_size_agrees_on_absorption(game):
+    ends = game.absorption()
+    assert sum(ends.values()) + ends.never == 1
+    assume(not ends.never)
+    for matrix in (game.matrix("turn"), game.matrix("roll"), game.matrix(expand=True)):
+        visits, exits = (np.array(matrix.part(name).to_fractions()) for name in "NR")
+        row = visits[matrix.states.index(str(game.rules.start))] @ exits
+        assert dict(zip(map(int, matrix.part("R").targets), row, strict=True)) == {
+            end: chance for end, chance in ends.items() if chance
+        }
+
+
+@given(tiny_games, st.integers(2, 3), st.booleans())
+def test_odds_and_nobody_sum_to_one_and_places_follow_from_orders(game, players, capture):
+    odds = game.replace(capture=capture and players == 2).odds(players, exact=True)
+    assert sum(odds.win) + odds.nobody == 1
+    assert tuple(row[0] for row in odds.places) == odds.win
+    for seat, row in enumerate(odds.places, start=1):
+        assert row[-1] == sum(chance for order, chance in odds.orders.items() if order[-1] == seat)
+
+
+@given(games)
+def test_visits_add_up_to_the_mean_and_positions_to_one(game):
+    squares, length = game.squares(after=3), game.length()
+    assert sum(square.here for square in squares.values()) == 1
+    assert squares[game.board.squares].here == length.cdf(3)
+    assert squares[game.rules.start].mean == length.mean()
+    if length.finish() == 1:
+        assert sum(square.visits for square in squares.values()) == length.mean()
+
+
+@given(games, st.integers(1, 3), st.sampled_from(["turns", "rounds"]))
+def test_quantiles_mode_and_shortest_match_the_listed_distribution(game, players, unit):
+    length = game.length(unit, players=players, exact=True)
+    assume(length.cdf(40) > Fraction(9, 10))
+    pmf = [length.pmf(n) for n in range(41)]
+    assert length.shortest() == next(n for n, chance in enumerate(pmf) if chance)
+    assert length.median() == next(n for n in range(41) if sum(pmf[: n + 1]) >= Fraction(1, 2))
+    assert length.sf(40) == 1 - sum(pmf)
+    if max(pmf) > length.sf(40):
+        assert length.mode() == pmf.index(max(pmf))
+
+
+@given(games)
+def test_best_climbing_beats_every_other_set_of_ladders(game):
+    board = game.board._rebuilt(game.board.jumps, miss_turn=())
+    rules = game.rules.replace(streak_limit=0, roll_again=[6])
+    sets = (
+        it for size in range(len(board.ladders) + 1) for it in combinations(board.ladders, size)
+    )
+    least = min(Game(board.with_jumps(remove=it), rules).length().mean() for it in sets)
+    best = Game(board, rules.replace(climb="best"))
+    if least == math.inf:
+        with pytest.raises(InputError, match="every mean is infinite"):
+            best.length()
+    else:
+        assert best.length().mean() == least
+
+
+@given(games)
+def test_a_jump_is_hit_as_often_as_a_stop_on_it_would_be(game):
+    game = game.replace(
+        jump_after_bounce=True,
+        remove=[at for at in game.board.jumps if at in game.board.jumps.values()],
+    )
+    for start, jump in game.jumps().items():
+        assert jump.hit == game.absorption(stop_at=[start])[start]
+        assert jump.mean_without == game.replace(remove=[start]).length().mean()
+        assert jump.uses >= jump.hit
