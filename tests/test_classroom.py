@@ -28,7 +28,7 @@ def as_json(game, **changes):
 def equations(text, letter):
     """The first system that is printed: each state's constant, and its chance of each other state."""
     found = {}
-    for state, right in re.findall(rf"^ +{letter}\((\S+)\) = ([^≈\n]*)$", text, re.MULTILINE):
+    for state, right in re.findall(rf"^ +{letter}\((\S+)\) = ([^=≈\n]*)$", text, re.MULTILINE):
         terms = {}
         for term in right.split(" + "):
             chance, other = re.fullmatch(rf"([\d/]*) ?(?:{letter}\((\S+)\))?", term).groups()

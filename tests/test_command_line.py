@@ -142,7 +142,7 @@ def test_a_ladder_that_lengthens_the_game_is_pointed_out_and_declined():
         in run("jumps", "milton-bradley", "--add", "79:81").stdout
     )
     output = run("turns", "milton-bradley", "--add", "79:81", "--climb", "best", "--capture").stdout
-    assert "Decline the ladder from 79. That saves 2.66" in output
+    assert "Decline the ladder from 79. That saves 2.72362 of the 41.9" in output
     assert "Capture plays no part" in output
 
 

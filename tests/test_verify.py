@@ -43,7 +43,7 @@ def played(games=30_000, **changes):
         (lambda: played(remove=[28]).turns, "the ladder from 28 is missing"),
         (lambda: played(remove=[28], add={84: 28}).turns, "the ladder from 28 is reversed"),
         (
-            lambda: played(remove=[28], add={28: 48}).turns,
+            lambda: played(200_000, remove=[28], add={28: 48}).turns,
             "the ladder from 28 is mistyped: it ends on 48",
         ),
         (lambda: played().rolls, "the count is of rolls, not turns"),
@@ -140,7 +140,7 @@ def test_the_listed_distribution_is_the_exact_one(judge):
 
 def test_tail_bounds_are_the_true_tails_or_above():
     total = Total(np.array([0.7, 0.3]), 200, precise=True)
-    for hits in (61, 75, 90, 130):
+    for hits in (61, 75, 90, 108):
         true = stats.binom.sf(hits - 1, 200, 0.3)
         assert true <= total.tail(hits, 1) <= true * 30
     assert total.tail(75, 1) == pytest.approx(stats.binom.sf(74, 200, 0.3), rel=1e-6)

@@ -57,7 +57,7 @@ def by_roll(table: MoveTable, square: int) -> Transitions:
         for move in table.row(node.state):
             missing = move.next < len(table) and table.streak[move.next] == MISSING
             targets.append(_Node(table.state(move.rest) if missing else move.next))
-            turns += _chance(table, move.throw.weight) * int(move.ends_turn + missing)
+            turns += _chance(table, move.throw.weight) * (move.ends_turn + int(missing))
         return _gather(table, targets), turns
 
     return _explore(table, square, row)

@@ -1,5 +1,6 @@
 """What a file says about a board, and on which lines, before it is checked as a whole."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,9 +58,9 @@ class Draft:
         self.fault(f"{quote(word)} is not a known key. {suggestion(word, known)}", line)
 
     def add_title(self, text: str, line: int) -> None:
-        """The first title names the board, so only later ones need a note."""
-        if self.title:
-            self.notes.append(f"{self.place(line)}: {quote(text)} was passed over as a title.")
+        """The first title names the board, so it needs a note only if it might be a jump."""
+        if self.title or re.search(r"\d\D+\d", text):
+            self.notes.append(f"{self.place(line)}: {quote(text)} was read as a title.")
         self.title = self.title or text[: limits.NAME_CHARACTERS]
 
     def kind(self, word: object, line: int | None) -> str | None:

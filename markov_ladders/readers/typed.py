@@ -63,7 +63,7 @@ def is_title(text: str) -> bool:
     label = _LABEL.fullmatch(text)
     if label and get_close_matches(plain(label[1]), KEYS, n=1, cutoff=0.8):
         return KEYS.get(plain(label[1])) == "jumps" and not label[2]
-    jump_like = rf"\d\s*+(?:{_ARROW}|[,;\s])\s*+(?:\d|$)|>|→|^(?:{_KIND})\W+(?:from |dari )?\d"
+    jump_like = rf"\d(?:\s*+(?:{_ARROW}|[,;])|\s)\s*+(?:\d|$)|>|→|^(?:{_KIND})\W+(?:from |dari )?\d"
     return bool(re.search(r"[^\W\d]{2}", text)) and not re.search(jump_like, text, re.IGNORECASE)
 
 

@@ -98,12 +98,12 @@ class Judge:
         replay = Replay(self._setting.moves, self._seats, evidence.rolls, self._unit != "rolls")
         tests, referee, notes = replay.tests(), replay.referee, []
         judge, won = self, Evidence(evidence.read_as)
-        if replay.first_wrong is None and not referee.over:
+        if replay.first_wrong is None and not referee.ended:
             notes.append("The log's last game is not finished.")
         if replay.first_wrong is None and self._seats == 1:
             judge, won.lengths = Judge(self._setting, 1, "rolls"), referee.lengths
         sample = Sample(won, self._seats)
-        if referee.over and sample.finished:
+        if referee.ended and sample.finished:
             tests += sample.tests(judge._expected, precise=True)
         found = judge._verdict(won, sample, tests, alpha, judge._expected)
         causes = () if found.ok else replay.causes(self._suspects, alpha)

@@ -38,6 +38,7 @@ class Referee:
         self._home, self._states = table.state(table.rules.start), len(table)
         self._squares = table.squares.tolist()
         self._missing = {state for state, it in enumerate(table.streak.tolist()) if it == MISSING}
+        self._hopeful = table.turns.reaching([table.goal])
         self._row = cache(table.row)
         self._players: dict[str, int] = {}
         self._last: Roll | None = None
@@ -54,7 +55,7 @@ class Referee:
         """What is wrong with the next line of the log, if anything."""
         last, self._last = self._last, roll
         if last is not None and (roll.game != last.game if roll.game is not None else self.over):
-            if not self.over:
+            if not self.ended:
                 return f"game {last.game} stops on {last.after} unfinished, and a new game begins"
             self._begin()
             last = None
@@ -71,6 +72,11 @@ class Referee:
             self.lengths[self._rolls] += 1
         self.over = won or self._all_out(position)
         return None
+
+    @property
+    def ended(self) -> bool:
+        """Whether the game is over, or may be given up because no piece can finish."""
+        return self.over or any(not self._hopeful[list(it.pieces)].any() for it in self._open)
 
     def _all_out(self, position: _Position) -> bool:
         return min(position.pieces) >= self._states
