@@ -116,6 +116,11 @@ def test_other_spellings_are_understood(name, content, tmp_path):
             '[rules]\novershoot = "bonce"\n',
             "line 2: 'bonce' is not a known overshoot. Did you mean 'bounce'?",
         ),
+        (
+            "a.toml",
+            "squares = 3_0\n[ladders]\n3 = 9\n[snakes]\n9 = 12\n",
+            "line 5: the snake 9 = 12 goes up",
+        ),
         ("a.toml", "[snakes]\n9 = 2\ntraps = [4]\n", "line 3: 'traps' stands among the jumps"),
         ("a.toml", "[snakes]\n30 = 2\n", "line 2: the snake 30 = 2 starts on the last square"),
         ("a.yaml", "snakes:\n  14: 2\n  14: 5\n", "line 3: square 14 is given twice"),

@@ -1,8 +1,11 @@
 """The two ways a question is refused: it is unclear, or it is too large."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+
+MOST_FAULTS = 100
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,8 @@ class Fault:
     def __str__(self) -> str:
         if self.place:
             return f"{self.place}: {self.message}"
-        return self.message[:1].upper() + self.message[1:]
+        begins_with_key = re.match(r"\w*_|\w+ =", self.message)
+        return self.message if begins_with_key else self.message[:1].upper() + self.message[1:]
 
 
 class InputError(ValueError):
@@ -39,6 +43,10 @@ class LimitError(InputError):
 
 def refuse(faults: Sequence[Fault]) -> None:
     """Raise all the faults at once, if there are any."""
+    if len(faults) > MOST_FAULTS:
+        raise InputError(
+            *faults[:MOST_FAULTS], f"there are {len(faults) - MOST_FAULTS:,} more faults."
+        )
     if faults:
         raise InputError(*faults)
 

@@ -175,6 +175,8 @@ class Reply:
         from ..queries.summaries import saving
 
         if self.json:
+            if setting.rules.capture and len(starts) == 1:
+                streams.note(f"Note: {Words().phrase('game.capture_alone')}")
             sys.stdout.write(records.to_json(records.game(setting) | record))
             return
         answers = Answers(Words(long_fractions=bool(self.exact)))

@@ -1,6 +1,7 @@
 """The answer to each query, as a document. An answer leads with what was asked."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 from ..basics.numbers import Exact, Infinite, Number
 from ..queries.absorption import Absorption
@@ -12,6 +13,13 @@ from ..spec.board import Board
 from .document import Bars, Block, Heading, Paragraph, Strong, Table, Text
 from .games import banner
 from .words import Words
+
+
+def _span(low: int, high: int) -> str:
+    """A histogram's edges are round, so long ones lose nothing in powers of ten."""
+    if high > 10**9:
+        return f"up to {Decimal(high).normalize():g}"
+    return f"{low:,}–{high:,}" if high > low else f"{low:,}"
 
 
 class Answers:
@@ -123,11 +131,7 @@ class Answers:
         elif it.bins:
             tallest = max(float(each.chance) for each in it.bins) or 1
             bars = [
-                (
-                    f"{low:,}–{high:,}" if high > low else f"{low:,}",
-                    float(p) / tallest,
-                    words.percent(p, 3),
-                )
+                (_span(low, high), float(p) / tallest, words.percent(p, 3))
                 for low, high, p in it.bins
             ]
             blocks.append(Bars(bars))

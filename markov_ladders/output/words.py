@@ -14,7 +14,7 @@ from ..basics.values import choice
 from .document import Math, Strong, Text, joined, plain
 
 CATALOGUES = Path(__file__).parent / "catalogues"
-SHORT_FRACTION = 25  # characters
+SHORT_FRACTION = 23  # digits, above and below together
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -91,9 +91,7 @@ class Words:
     def is_short(self, number: Number) -> bool:
         if not isinstance(number, Exact):
             return False
-        return self.long_fractions or max(number.numerator, number.denominator) < 10 ** (
-            SHORT_FRACTION // 2
-        )
+        return self.long_fractions or number.numerator * number.denominator < 10**SHORT_FRACTION
 
     def value(self, number: Number, digits: int = 6) -> Math:
         """A short fraction, or else a decimal."""

@@ -102,7 +102,9 @@ class _JointGame:
     def nobody(self, level: Level) -> Real:
         if self._sure:
             return fmpq(0)
-        return fmpq(1) - sum(p for order, p in self.finishers(False, level).items() if len(order) == 1)
+        return fmpq(1) - sum(
+            p for order, p in self.finishers(False, level).items() if len(order) == 1
+        )
 
 
 class _Tallied:

@@ -32,7 +32,7 @@ class Odds(Displayed):
     @cached_property
     def win(self) -> tuple[Number, ...]:
         """Each seat's chance of finishing first."""
-        return tuple(self._mixed(Contest.wins, range(len(self.start)), self._turned))
+        return tuple(self._mixed("wins", range(len(self.start)), self._turned))
 
     @cached_property
     def nobody(self) -> Number:
@@ -48,7 +48,7 @@ class Odds(Displayed):
         """`places[0][1]` is the chance that seat 1 comes second, when the others play on."""
         count = len(self.start)
         cells = list(product(range(count), repeat=2))
-        flat = self._mixed(Contest.places, cells, lambda it, by: (self._turned(it[0], by), it[1]))
+        flat = self._mixed("places", cells, lambda it, by: (self._turned(it[0], by), it[1]))
         return tuple(tuple(flat[at : at + count]) for at in range(0, len(flat), count))
 
     @cached_property
@@ -56,7 +56,7 @@ class Odds(Displayed):
         """`orders[2, 1, 3]` is the chance that seat 2 finishes first, then seat 1, then seat 3."""
         orders = list(permutations(range(len(self.start))))
         chances = self._mixed(
-            Contest.orders, orders, lambda order, by: tuple(self._turned(it, by) for it in order)
+            "orders", orders, lambda order, by: tuple(self._turned(it, by) for it in order)
         )
         named = (tuple(seat + 1 for seat in order) for order in orders)
         return dict(zip(named, chances, strict=True))
@@ -67,16 +67,16 @@ class Odds(Displayed):
 
     def _mixed(
         self,
-        question: Callable[..., list[Real]],
+        question: str,
         events: Sequence[Hashable],
         turned: Callable[[Any, int], Hashable],
     ) -> list[Number]:
-        """The chance of each event, averaged over who rolls first."""
+        """The chance of each event, by a method of `Contest`, averaged over who rolls first."""
 
         def compute(level: Level) -> list[Real]:
             each = level.shared(len(set(self._games)))
             answers = {
-                game: dict(zip(events, getattr(game, question.__name__)(each), strict=True))
+                game: dict(zip(events, getattr(game, question)(each), strict=True))
                 for game in set(self._games)
             }
             if not self.roll_off:

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..basics import limits
-from ..basics.errors import Fault, LimitError, quote, suggestion
+from ..basics.errors import MOST_FAULTS, Fault, LimitError, quote, suggestion
 from ..basics.values import as_whole
 from ..spec.rules import PARSERS
 from .words import KEYS, KINDS, plain
 
-MOST_FAULTS = 100
 SETTINGS = frozenset({"name", "squares", "columns", "traps", "miss_turn", *PARSERS})
 
 

@@ -1,6 +1,7 @@
 """A board from a tree: tables of jumps, lists of pairs or lists of objects."""
 
 import re
+from collections import Counter
 
 from ..basics.errors import quote, suggestion
 from ..basics.values import as_whole
@@ -58,8 +59,7 @@ def _read_section(draft: Draft, key: str, node: Node) -> None:
 def _read_setting(draft: Draft, key: str, node: Node, line: int | None) -> None:
     value = node.plain()
     if isinstance(value, Pairs):
-        keys = [name for name, _ in value]
-        repeated = next(name for index, name in enumerate(keys) if keys.index(name) < index)
+        [(repeated, _)] = Counter(name for name, _ in value).most_common(1)
         draft.fault(f"{quote(repeated)} is given twice in {key}. Keep one.", line)
     elif key == "name" and not isinstance(value, dict | list):
         draft.set(

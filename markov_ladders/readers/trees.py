@@ -7,6 +7,7 @@ import textwrap
 import tomllib
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from ..basics import limits
@@ -33,6 +34,8 @@ class Pairs(tuple[tuple[Any, Any], ...]):
     """The entries of a table, with any repeated key kept."""
 
 
+MOST_RESTARTS = 8
+_WORD = re.compile(r"[\w-]+", re.ASCII)
 _TOKEN = re.compile(
     r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|'''
     r"""#.*|\n|[^\s,:=.\[\]{}#"']+"""
@@ -51,7 +54,7 @@ class _Locator:
 
     def __init__(self, source: Source, text: str) -> None:
         self._source, self._text = source, text
-        self._tokens, self._line, self._misses = self._scan(), 1, 0
+        self._tokens, self._line, self._restarts = self._scan(), 1, 0
 
     def _scan(self) -> Iterator[tuple[str, int]]:
         line = 1
@@ -61,22 +64,19 @@ class _Locator:
                 yield token.strip("\"'"), line
             line += token.count("\n")
 
-    def _find(self, value: object) -> int | None:
-        """Keys and whole numbers are looked for. Anything else is on the line of what led to it."""
-        if type(value) not in (int, str) or not re.fullmatch(
-            r"[\w-]+", text := quote(value).strip("'"), re.A
-        ):
+    def _find(self, value: object) -> int:
+        """Words and whole numbers are looked for. Anything else is on the line that led to it."""
+        text = value if isinstance(value, str) else quote(value) if type(value) is int else ""
+        if not _WORD.fullmatch(text) or self._restarts > MOST_RESTARTS:
             return self._line
-        while self._misses < 20:
+        for _ in range(2):  # TOML's tables may come in another order than their text.
             for token, line in self._tokens:
                 if token == text:
                     self._line = line
                     return line
-            self._misses += 1
-            self._tokens = self._scan()
-            if self._misses % 2 == 0:  # A whole pass has not found it.
-                break
-        return None
+            self._tokens, self._restarts = self._scan(), self._restarts + 1
+        self._tokens = dropwhile(lambda found: found[1] < self._line, self._tokens)
+        return self._line
 
     def wrap(self, value: Any, depth: int = 0) -> Node:
         _check_depth(self._source, depth, self._line)
@@ -181,7 +181,7 @@ def parse_yaml(source: Source, text: str) -> Node:
 
 
 _NOT_PYTHON = re.compile(
-    r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|#.*|"""
+    r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|'[^'\n]*+'?|#.*|"""
     r"""(//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*+(?:export )?(?:const|let|var) )""",
     re.MULTILINE,
 )

@@ -30,7 +30,11 @@ class Rounds(Law):
     """The law of turns, counted in whole rounds. The moments need a source of their own."""
 
     def __init__(self, turns: Law, seats: int, moment: Callable[[int, Level], Real]) -> None:
-        self._turns, self._seats, self._moment, self.sure = turns, seats, moment, turns.sure
+        self._turns, self._seats, self._moment = turns, seats, moment
+
+    @property
+    def sure(self) -> bool:
+        return self._turns.sure
 
     @property
     def shortest(self) -> int | None:
@@ -75,7 +79,6 @@ class CrowdGame(Law):
                 f"a piece can get stuck on this board, which is not solved for {self._size}. "
                 "Use fewer players, or mend the board: `check` says where."
             )
-        self.sure = not arena.perilous
         self._steps = alone.solver.steps
         self._crowd = Crowd(arena)
         self._most_turns = 200 * self._steps * self._seats
@@ -95,6 +98,17 @@ class CrowdGame(Law):
         tensor = np.zeros((self._crowd.size,) * self._seats)
         tensor[self._places] = 1
         return self._crowd.play(tensor, self._most_turns)
+
+    @property
+    def sure(self) -> bool:
+        """A bound on the steps from every state rules out pieces that capture for ever."""
+        if not self._arena.perilous:
+            return self._patience < math.inf
+        if not self._play.abandoned:
+            raise LimitError(
+                f"whether all can be trapped is not solved for {self._size}. Use fewer players."
+            )
+        return False
 
     def _ball(self, value: float, level: Level, unseen: bool = False) -> arb:
         """A sum of the record, and if `unseen`, any part of what was left at its end."""
@@ -127,8 +141,8 @@ class CrowdGame(Law):
 
     def nobody(self, level: Level) -> Real:
         self.afford_search(level)
-        if self.sure:
-            return fmpq(0) if self._patience else None
+        if not self._arena.perilous and self.sure:
+            return fmpq(0)
         return self._ball(self._play.abandoned, level, unseen=True)
 
     @cached_property

@@ -12,7 +12,10 @@ from .precision import MACHINE_BITS, Level, Real, at_least, decide, run, sign
 class Law(ABC):
     """A random time of 1 or more, which is infinite if the game never finishes."""
 
-    sure: bool  # whether it is finite for certain
+    @property
+    @abstractmethod
+    def sure(self) -> bool:
+        """Whether it is finite for certain."""
 
     @property
     @abstractmethod

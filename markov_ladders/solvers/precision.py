@@ -161,8 +161,10 @@ def _enclose(compute: Callable[[Level], Sequence[Real]], demand: Demand) -> Sequ
 
 def _sharp(ball: arb, digits: int | None) -> bool:
     wanted = digits or ENOUGH_DIGITS
-    if not digits and abs(ball) < SMALLEST:
+    if abs(ball) < SMALLEST and (ball == 0 or not digits):
         return True
+    if abs(ball) < SMALLEST:
+        raise LimitError("a chance is below 1e-39000, the limit for digits. Leave out --digits.")
     if abs(ball) > SMALLEST and ball.rel_accuracy_bits() > 3.33 * wanted + 8:
         return True
     return proven_digits(*_middle_and_radius(ball)) >= wanted

@@ -129,8 +129,11 @@ class RaceLaw(Law):
         self._starts, self._last = race.course.starts, last
         self._stride = len(self._starts) if each else 1
         self._offsets = [seat % self._stride for seat in race.seats]
+
+    @cached_property
+    def sure(self) -> bool:
         sure = self._course.sure[self._starts]
-        self.sure = bool(sure.all() if last else sure.any())
+        return bool(sure.all() if self._last else sure.any())
 
     def _time(self, round_: int, offset: int) -> int:
         return (round_ - 1) * self._stride + offset + 1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import combinations, product
 from typing import NamedTuple
 
 from ..basics.progress import track
@@ -14,7 +15,6 @@ from .verdict import Cause
 
 SINGLE_SECONDS = 60.0  # for the single mistakes
 FURTHER_SECONDS = 3.0  # for slips of typing, and again for pairs
-COMMON = 0.02  # mistakes this common are tried in pairs with every other
 ALIKE = math.log(30)  # a cause is listed unless the best is 30 times as probable
 MOST_CAUSES = 6
 ROUND_CAPS = [50, 100, 200, 500, 1000]
@@ -36,24 +36,39 @@ def diagnose(suspects: Suspects, sample: Sample, alpha: float) -> Diagnosis:
     singles = [*suspects.of_the_game(), *mistakes.of_counting(suspects.unit, suspects.seats)]
     if sample.finished:
         singles += mistakes.of_capping(suspects.unit, sample.lengths[-1:].tolist() or ROUND_CAPS)
-    affordable = _affordable(suspects, singles, SINGLE_SECONDS)
+    budget = _Budget(suspects)
+    affordable = budget.covered(singles, SINGLE_SECONDS)
     first = _scored(suspects, sample, affordable, "Trying each mistake")
-    typos = _affordable(suspects, mistakes.of_typing(suspects.setting.played), FURTHER_SECONDS)
-    pairs = _pairs(suspects, first)
-    scored = first + _scored(suspects, sample, typos + pairs, "Trying typos and pairs")
-    scored.sort(key=lambda it: -it.score)
-    causes = _fitting(scored, sample, alpha)
-    return Diagnosis(causes, len(affordable + typos + pairs), len(singles) - len(affordable))
+    further = budget.covered(mistakes.of_typing(suspects.setting.played), FURTHER_SECONDS)
+    every = [it.mistake for it in sorted(first, key=lambda it: -it.score)]
+    further += budget.covered(_joined(product(every[:3], every)), FURTHER_SECONDS / 2)
+    further += budget.covered(_joined(combinations(every[3:], 2)), FURTHER_SECONDS / 2)
+    scored = first + _scored(suspects, sample, further, "Trying typos and pairs")
+    causes = _fitting(sorted(scored, key=lambda it: -it.score), sample, alpha)
+    return Diagnosis(causes, len(affordable + further), len(singles) - len(affordable))
 
 
-def _affordable(suspects: Suspects, candidates: Iterable[Mistake], budget: float) -> list[Mistake]:
-    """As many as the budget covers, the most common first."""
-    chosen = []
-    for candidate in sorted(candidates, key=lambda it: -it.weight):
-        if (seconds := suspects.seconds(candidate)) <= budget:
-            chosen.append(candidate)
-            budget -= seconds
-    return chosen
+class _Budget:
+    """Mistakes that differ only in how the games are recorded share one solve."""
+
+    def __init__(self, suspects: Suspects) -> None:
+        self._suspects, self._paid = suspects, {frozenset[object]()}
+
+    def covered(self, candidates: Iterable[Mistake], seconds: float) -> list[Mistake]:
+        """As many as so many seconds cover, the most common first."""
+        chosen = []
+        for candidate in sorted(candidates, key=lambda it: (-it.weight, it.name)):
+            game = self._suspects.game_of(candidate)
+            cost = 0 if game in self._paid else self._suspects.seconds(candidate)
+            if cost <= seconds:
+                chosen.append(candidate)
+                self._paid.add(game)
+                seconds -= cost
+        return chosen
+
+
+def _joined(pairs: Iterable[tuple[Mistake, Mistake]]) -> set[Mistake]:
+    return {both for first, second in pairs if (both := first.joined(second))}
 
 
 def _scored(
@@ -65,18 +80,6 @@ def _scored(
         for candidate, profile in profiles
         if profile is not None and not profile.same_as(suspects.expected)
     ]
-
-
-def _pairs(suspects: Suspects, singles: list[_Scored]) -> list[Mistake]:
-    """The best singles so far, and then the common ones, each with every other."""
-    best = [it.mistake for it in sorted(singles, key=lambda it: -it.score)[:3]]
-    common = [it.mistake for it in singles if it.mistake.weight >= COMMON]
-    chosen: dict[Mistake, None] = {}
-    for leaders in (best, common):
-        joined = (leader.joined(other.mistake) for leader in leaders for other in singles)
-        fresh = dict.fromkeys(pair for pair in joined if pair and pair not in chosen)
-        chosen |= dict.fromkeys(_affordable(suspects, fresh, FURTHER_SECONDS / 2))
-    return list(chosen)
 
 
 def _fitting(scored: list[_Scored], sample: Sample, alpha: float) -> tuple[Cause, ...]:

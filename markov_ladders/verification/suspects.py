@@ -57,13 +57,12 @@ class Suspects:
         except InputError:
             return None
 
-    def _key(self, suspect: Mistake) -> frozenset[Any]:
+    def game_of(self, suspect: Mistake) -> frozenset[Any]:
+        """The changes that need solving."""
         return frozenset(change for change in suspect.changes if change[0] not in _AFTERWARDS)
 
     def seconds(self, suspect: Mistake) -> float:
-        """An estimate for solving the suspect, as if it were the first."""
-        if not self._key(suspect):
-            return 0.0
+        """An estimate for solving the suspect."""
         changes: dict[Any, Any] = dict(suspect.changes)
         table, rules = self.setting.moves, self._rules
         squares = table.board.squares - len(table.board.jumps)
@@ -76,7 +75,7 @@ class Suspects:
         return sketch.seconds(states, len(table.throws), times // self.seats)
 
     def profile(self, suspect: Mistake) -> Profile | None:
-        key, changes = self._key(suspect), dict[Any, Any](suspect.changes)
+        key, changes = self.game_of(suspect), dict[Any, Any](suspect.changes)
         if key not in self._solved:
             self._solved[key] = self._solve(suspect, changes)
         found = self._solved[key]
@@ -94,7 +93,7 @@ class Suspects:
         return found.capped(*changes["cap"]) if "cap" in changes else found
 
     def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
-        table, most = self.table(suspect), 16 * len(self.expected.pmf) + 20_000
+        table, most = self.table(suspect), 16 * len(self.expected.pmf) + 2_000
         try:
             unit, counted = changes.get("unit", self.unit), "jumps_count" in changes
             return None if table is None else profile(table, self.seats, unit, most, counted)
