@@ -151,7 +151,8 @@ def test_a_fault_is_named_with_its_line(name, content, message, tmp_path):
 
 
 def test_every_fault_is_named_at_once(tmp_path):
-    text = 'squares = 30\ncolums = 5\n[ladders]\n3 = 16\n5 = 44\n[snakes]\n16 = 3\n27 = 29\n[rules]\ndie = "x"\n'
+    text = "squares = 30\ncolums = 5\n[ladders]\n3 = 16\n5 = 44\n"
+    text += '[snakes]\n16 = 3\n27 = 29\n[rules]\ndie = "x"\n'
     with pytest.raises(InputError) as caught:
         load(saved(tmp_path, "a.toml", text))
     assert [fault.place.rpartition(" ")[2] for fault in caught.value.faults] == [
@@ -251,6 +252,7 @@ def test_a_file_past_a_limit_is_refused_with_the_limit(name, content, tmp_path):
 def test_a_model_past_the_limit_is_refused_before_it_is_built():
     with pytest.raises(LimitError, match="70,000,000 moves"):
         Game(Board(5_000_000), Rules(die=100)).length()
+    assert "too large to search" in Game(Board(5_000_000), Rules(die=100)).check()[0]
 
 
 @given(st.integers(0, 10**6), st.text(max_size=20), st.sampled_from(["toml", "json"]))
@@ -297,6 +299,7 @@ PIECES = st.sampled_from(
 )
 
 
+@pytest.mark.filterwarnings("ignore:.*read as a title")
 @settings(max_examples=400)
 @given(
     st.sampled_from(TEXTS),

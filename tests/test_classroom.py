@@ -26,7 +26,7 @@ def as_json(game, **changes):
 
 
 def equations(text, letter):
-    """The first system that is printed: each state's constant, and its chance of each other state."""
+    """The first system printed: each state's constant, and its chance of each other state."""
     found = {}
     for state, right in re.findall(rf"^ +{letter}\((\S+)\) = ([^=≈\n]*)$", text, re.MULTILINE):
         terms = {}
@@ -211,6 +211,13 @@ def test_a_new_language_is_one_new_file(tmp_path, monkeypatch):
     (tmp_path / "nl.toml").write_text('explain.heading.answer = "Het antwoord"')
     monkeypatch.setattr(words, "CATALOGUES", tmp_path)
     assert "Het antwoord" in run("explain", "coin-9", "--lang", "nl").stdout
+
+
+def test_tables_and_long_fractions_are_readable_in_a_notebook():
+    game = load("milton-bradley")
+    assert ">39.2251223082</td>" in game.squares()._repr_html_()
+    assert ">mean_without</th>" in game.jumps()._repr_html_()
+    assert "0.507911593870 (an exact fraction of" in game.odds(2).win[0]._repr_html_()
 
 
 def test_the_lesson_notebook_runs_and_shows_its_results_as_html():

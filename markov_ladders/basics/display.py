@@ -1,6 +1,9 @@
 """The one door from a value to the output layer, which only Jupyter opens."""
 
 from importlib import import_module
+from typing import TypeVar
+
+Row = TypeVar("Row")
 
 
 class Displayed:
@@ -8,3 +11,7 @@ class Displayed:
 
     def _repr_html_(self) -> str:
         return str(import_module("markov_ladders.output.notebook").to_html(self))
+
+
+class BySquare(dict[int, Row], Displayed):
+    """A dict of results, which a notebook shows as a table."""

@@ -8,6 +8,8 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from .display import Displayed
+
 SHOWN_DIGITS = 12
 
 
@@ -19,7 +21,7 @@ class _LowestTerms(NamedTuple):
     denominator: int
 
 
-class Exact(Fraction):
+class Exact(Fraction, Displayed):
     """An exact answer. Unlike a plain `Fraction`, it prints at any length.
 
     >>> third = Exact(1, 3)

@@ -9,5 +9,11 @@ from .application import app, main
 
 __all__ = ["app", "main"]
 
-for _commands in ("questions", "files", "simulations", "classroom"):  # in the order of `--help`
+for _commands in (
+    "questions",
+    "comparisons",
+    "files",
+    "simulations",
+    "classroom",
+):  # in the order of `--help`
     import_module(f"{__name__}.{_commands}")

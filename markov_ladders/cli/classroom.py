@@ -160,31 +160,21 @@ def plot(
     from ..queries.summaries import summarise_length, summarise_odds
     from ..solvers.precision import Demand
 
+    wanted = Demand(exact=False)
+
     def draw(plots: "Plots") -> "Figure":
         if kind == "heatmap":
             return _heatmap(plots, setting, setting.start(origin), show, after)
         if kind == "odds":
-            return plots.odds(
-                summarise_odds(
-                    odds(
-                        setting,
-                        setting.seats(players, origin, usual=4 - 2 * setting.rules.capture),
-                        False,
-                        Demand(exact=False),
-                    )
-                )
-            )
+            seats = setting.seats(players, origin, usual=2 if setting.rules.capture else 4)
+            return plots.odds(summarise_odds(odds(setting, seats, False, wanted)))
         if kind in ("matrix", "graph"):
             found = matrix(setting, setting.start(origin), step, expand=False)
-            return (
-                plots.graph(found)
-                if kind == "graph"
-                else plots.matrix(found.transpose() if transpose else found)
-            )
+            if kind == "graph":
+                return plots.graph(found)
+            return plots.matrix(found.transpose() if transpose else found)
         if kind in ("length", "cdf"):
-            law = length(
-                setting, setting.seats(players, origin), unit, "first", Demand(exact=False)
-            )
+            law = length(setting, setting.seats(players, origin), unit, "first", wanted)
             summary = summarise_length(law, table=kind == "cdf", bins=250 * (kind == "length"))
             if summary.omitted.keys() & {"quantiles", "histogram"}:
                 raise InputError(next(iter(summary.omitted.values())))

@@ -1,9 +1,12 @@
 """What Jupyter shows for a board, a game or a result."""
 
 from functools import singledispatch
+from typing import Any
 
 from ..basics import limits
+from ..basics.display import BySquare
 from ..basics.errors import InputError
+from ..basics.numbers import Exact
 from ..game import Game
 from ..queries.absorption import Absorption
 from ..queries.length import Length
@@ -18,6 +21,7 @@ from .answers import Answers
 from .document import Block, Paragraph, Table
 from .games import banner, name_and_size, picture, rules_in_words
 from .matrices import matrix_document
+from .records import fields
 from .verdicts import verdict_document
 from .words import Words
 
@@ -35,6 +39,21 @@ def to_html(value: object) -> str:
 @singledispatch
 def _document(value: object, words: Words) -> list[Block]:
     return [Paragraph(repr(value))]
+
+
+@_document.register
+def _(number: Exact, words: Words) -> list[Block]:
+    return [Paragraph(f"{words.decimal(number)} ({words.proof(number, briefly=False)})")]
+
+
+@_document.register(BySquare)
+def _(table: dict[int, Any], words: Words) -> list[Block]:
+    rows = [{"square": square, **fields(row)} for square, row in table.items()]
+    cells = [
+        [str(it) if isinstance(it, int) else words.decimal(it) for it in row.values()]
+        for row in rows
+    ]
+    return [Table(list(rows[0]), cells)] if rows else [Paragraph("{}")]
 
 
 @_document.register

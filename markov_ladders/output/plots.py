@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, ListedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
 from ..basics.errors import LimitError
@@ -21,13 +20,13 @@ from ..queries.setting import Setting
 from ..queries.summaries import Bin, Compared, LengthSummary, OddsSummary
 from ..verification.verdict import Verdict
 from .document import Text, plain
-from .drawing import BLUE, GREEN, INK, ORANGE, RED, SKY, SPECIAL, centre, grid_columns
+from .drawing import BLUE, GREEN, INK, ORANGE, RED, SKY, centre, grid_columns
 from .figures import board_size, local_ticks, paint, titled, write
 from .games import drawing, rules_in_words, title
+from .ring import LABELLED_STATES, Ring, short_chance
 from .words import Words
 
 GRAPH_STATES = 420
-LABELLED_STATES = 16
 
 
 def _finite(value: Number | int) -> float:
@@ -47,7 +46,7 @@ class Plots:
         self._setting, self._words = setting, words
 
     def _titled(
-        self, key: str, size: tuple[float, float] = (8, 5), **values: "Text | int"
+        self, key: str, size: tuple[float, float], **values: "Text | int"
     ) -> tuple[Figure, Axes]:
         words, setting = self._words, self._setting
         heading = words(
@@ -58,7 +57,7 @@ class Plots:
     def _chart(
         self, key: str, across: Text, up: Text, **values: "Text | int"
     ) -> tuple[Figure, Axes]:
-        figure, axes = self._titled(key, **values)  # type: ignore[arg-type]
+        figure, axes = self._titled(key, (8, 5), **values)
         axes.set(xlabel=plain(across), ylabel=plain(up))
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
         axes.xaxis.set_major_formatter(local_ticks(self._words))
@@ -227,7 +226,7 @@ class Plots:
         axes.set_yticks(ticks, labels)
         axes.spines[:].set_visible(True)
         for row, column, chance in matrix.entries() if count <= LABELLED_STATES else ():
-            write(axes, column, row, self._fraction(chance), min(95 / count, 14))
+            write(axes, column, row, short_chance(chance, words), min(95 / count, 14))
         figure.colorbar(
             image,
             shrink=0.75,
@@ -236,103 +235,25 @@ class Plots:
         )
         return figure
 
-    def _fraction(self, chance: Number) -> str:
-        return str(chance) if len(str(chance)) <= 7 else f"≈{self._words.decimal(chance, 2)}"
-
     def graph(self, matrix: Matrix) -> Figure:
-        """The states on a ring, in the order of the board. A darker arrow is likelier."""
-        words, states = self._words, matrix._sources
-        if (count := len(states)) > GRAPH_STATES:
+        words, count = self._words, len(matrix.states)
+        if count > GRAPH_STATES:
             raise LimitError(
                 f"a graph is limited to {GRAPH_STATES} states, and this has {count:,}. "
                 "Use --kind matrix."
             )
-        labelled, side = count <= LABELLED_STATES, 8 if count <= 100 else 14
+        inches = 8 if count <= 100 else 14
         figure, axes = self._titled(
-            "graph", (side, side + 0.8), step=words(f"matrix.{matrix.step}")
+            "graph", (inches, inches + 0.8), step=words(f"matrix.{matrix.step}")
         )
-        places = -np.exp(-2j * np.pi * np.arange(count) / count)
-        radius = min(0.1, 2.7 / count)
-        discs = []
-        for state, at in zip(states, places, strict=True):
-            colour = (
-                ORANGE if state.absorbing else SPECIAL if state.label == matrix._start else "white"
-            )
-            discs.append(
-                axes.add_patch(
-                    Circle(
-                        (at.real, at.imag),
-                        radius,
-                        facecolor=colour,
-                        edgecolor=INK,
-                        linewidth=0.8,
-                        zorder=3,
-                    )
-                )
-            )
-            size = radius * side * 52 / max(len(state.label), 2.2)
-            axes.text(
-                at.real,
-                at.imag,
-                state.label,
-                ha="center",
-                va="center_baseline",
-                fontsize=size,
-                zorder=4,
-            )
-        entries = [it for it in matrix.entries() if labelled or it[2] >= 0.01]
-        for row, column, chance in entries:
-            tail, head = places[row], places[column]
-            colour = BLUE if states[column].square >= states[row].square else RED
-            style: dict[str, Any] = {
-                "color": colour,
-                "alpha": min(0.25 + 1.5 * float(chance), 1),
-                "linewidth": 1.3 if labelled else 0.6,
-            }
-            if row == column:
-                loop = tail * (1 + 1.45 * radius)
-                axes.add_patch(Circle((loop.real, loop.imag), 0.75 * radius, fill=False, **style))
-                middle = tail * (1 + 2.2 * radius)
-            else:
-                bend = (
-                    0.12
-                    if labelled
-                    else 0.9
-                    * (1 - abs(head - tail) / 2)
-                    * np.sign((tail.conjugate() * head).imag)
-                    * -1
-                )
-                ends = (tail.real, tail.imag), (head.real, head.imag)
-                axes.add_artist(
-                    FancyArrowPatch(
-                        *ends,
-                        patchA=discs[row],
-                        patchB=discs[column],
-                        arrowstyle="-|>",
-                        mutation_scale=14 if labelled else 6,
-                        connectionstyle=f"arc3,rad={bend}",
-                        shrinkA=0,
-                        shrinkB=0,
-                        in_layout=False,
-                        **style,
-                    )
-                )
-                middle = tail + (head - tail) * (0.4 - 0.48j * bend)
-            if labelled and len(entries) <= 70:
-                write(
-                    axes,
-                    middle.real,
-                    middle.imag,
-                    self._fraction(chance),
-                    11 if len(entries) < 40 else 8,
-                )
+        complete = Ring(axes, matrix, words, inches).draw()
         for colour, key in ((BLUE, "forward"), (RED, "back")):
             axes.plot([], [], color=colour, label=words.plain(f"plot.{key}"))
-        hidden = words.plain("plot.faint") if len(entries) < sum(map(len, matrix._rows)) else None
-        figure.legend(loc="outside lower center", ncols=2, title=hidden)
-        reach = 1.04 + 2.6 * radius
-        axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
-        axes.set_axis_off()
+        figure.legend(
+            loc="outside lower center",
+            ncols=2,
+            title=None if complete else words.plain("plot.faint"),
+        )
         return figure
 
     def sample(self, verdict: Verdict) -> Figure:

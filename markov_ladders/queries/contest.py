@@ -16,7 +16,8 @@ from ..solvers.course import Course
 from ..solvers.flows import Flows
 from ..solvers.law import Law
 from ..solvers.precision import Level, Real
-from ..solvers.race import Race, RaceLaw
+from ..solvers.race import Race
+from ..solvers.race_law import RaceLaw
 
 
 class Contest(Protocol):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics import limits
+from ..basics.display import BySquare
 from ..basics.errors import InputError, LimitError
 from ..basics.numbers import INFINITY, Number, evident_sign
 from ..basics.progress import track
@@ -63,10 +64,10 @@ def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
             return 0
         return evident_sign(mean, other) or _sign(own, without(at))
 
-    return {
-        at: Jump(setting.board.jumps[at], use, hit, other, effect(at, use, other))
+    return BySquare(
+        (at, Jump(setting.board.jumps[at], use, hit, other, effect(at, use, other)))
         for at, use, hit, other in zip(starts, uses, chances, others, strict=True)
-    }
+    )
 
 
 def _sign(first: "_Mean", second: "_Mean") -> int:

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..basics.errors import listing
+from ..basics.errors import LimitError, listing
 from .setting import Setting
 
 
 def warnings(setting: Setting) -> list[str]:
-    return [*_board_warnings(setting), *_play_warnings(setting), *_rule_warnings(setting)]
+    try:
+        of_play = list(_play_warnings(setting))
+    except (LimitError, MemoryError):
+        of_play = ["The game is too large to search for squares that cannot be reached or left."]
+    return [*_board_warnings(setting), *of_play, *_rule_warnings(setting)]
 
 
 def _some(things: Iterable[object]) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from flint import fmpq
 
 from ..basics import limits
+from ..basics.display import BySquare
 from ..basics.errors import LimitError
 from ..basics.numbers import INFINITY, Number
 from ..basics.values import whole
@@ -40,7 +41,7 @@ def squares(setting: Setting, start: int, after: int | None, wanted: Demand) -> 
         columns.append(
             whereabouts(table, start, whole(after, "the turns", 0, limits.TURNS), wanted)
         )
-    return {square: Square(*row) for square, row in enumerate(zip(*columns, strict=True))}
+    return BySquare(enumerate(map(Square, *columns)))
 
 
 def prospects(table: MoveTable, wanted: Demand) -> tuple[list[Number], list[Number]]:

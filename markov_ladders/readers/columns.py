@@ -16,7 +16,8 @@ _MEANINGS = dict.fromkeys(UNITS, "length") | vocabulary(
     wins="wins victories menang kemenangan",
     winner="winner winners won pemenang",
     player="player seat pemain",
-    game="game id index trial run sim simulation iteration no nr permainan percobaan",
+    game="game trial run sim simulation iteration permainan percobaan",
+    index="index id no nr row line",
     share="probability prob p pmf cdf share percent percentage fraction proportion density peluang",
     mean="mean average avg rerata rata",
     sd="sd std stdev stddev",
@@ -24,6 +25,7 @@ _MEANINGS = dict.fromkeys(UNITS, "length") | vocabulary(
     before="from before start old prev previous dari awal",
     after="to after end new position pos square ke akhir posisi petak",
 )
+_RANKED = "share mean sd wins winner length before player count after roll game".split()  # noqa: SIM905
 _FILLERS = frozenset(["num", "number", "of", "total", "taken", "nb", "the", "in", "per", "needed"])
 
 
@@ -37,25 +39,12 @@ def meaning_of(name: str) -> str | None:
     parts = [part for part in plain(name).split("_") if part not in _FILLERS]
     found = [_MEANINGS.get(part) for part in parts]
     if name.strip() == "#" or name.startswith("Unnamed"):
-        return "game"
+        return "index"
     if not found or None in found or len(found) > 4:
         return None
     if "count" in found and "roll" in found:
         return "length"
-    ranked = (
-        "share",
-        "mean",
-        "sd",
-        "wins",
-        "winner",
-        "length",
-        "before",
-        "player",
-        "count",
-        "after",
-        "roll",
-    )
-    return next((meaning for meaning in ranked if meaning in found), found[0])
+    return next((meaning for meaning in _RANKED if meaning in found), found[0])
 
 
 def unit_of(name: str) -> str | None:

@@ -6,11 +6,12 @@ from itertools import islice
 from ..basics import limits
 from ..basics.errors import InputError, LimitError, listing, quote
 from .draft import Draft
+from .literals import parse_python
 from .sheet import is_header, read_sheet
 from .source import Source
 from .structured import read_tree
 from .tables import sheets, significant, split_rows
-from .trees import parse_json, parse_python, parse_toml, parse_yaml
+from .trees import parse_json, parse_toml, parse_yaml
 from .typed import read_typed
 from .words import KINDS, plain, vocabulary
 

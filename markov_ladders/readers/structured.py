@@ -6,7 +6,7 @@ from collections import Counter
 from ..basics.errors import quote, suggestion
 from ..basics.values import as_whole
 from .draft import SETTINGS, Draft
-from .trees import Node, Pairs
+from .nodes import Node, Pairs
 from .typed import read_jumps
 from .words import KEYS, KINDS, field, plain
 

@@ -11,11 +11,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres, splu
 
+from ..basics.errors import LimitError
 from .chain import Array
 
 
-class StalledError(ArithmeticError):
-    """Floats make no headway on this system."""
+class StalledError(LimitError):
+    """A method makes no headway on this system. It reaches the user only if all of them fail."""
+
+    def __init__(self) -> None:
+        super().__init__("no method could prove a solution within its limits. Try a smaller game.")
 
 
 class Fill(NamedTuple):

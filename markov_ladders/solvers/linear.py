@@ -56,7 +56,7 @@ class Solver:
         near, shift = self._guess(column.tops, bits, level, left)
         tops, bottom = reconstruct(near, shift, error_bits)
         if (self._times_matrix(tops, left) != times(column.tops, bottom)).any():
-            raise StalledError("a reconstructed solution failed its check")
+            raise StalledError
         return Vector(tops, bottom * column.bottom)
 
     @cached_property
@@ -86,7 +86,7 @@ class Solver:
         guess = self._eliminate(ones, 16, rough.bit_length() + MACHINE_BITS, level, left=False)
         steps = self._bound_steps(guess)
         if steps is None:
-            raise StalledError("elimination failed its check")
+            raise StalledError
         return steps
 
     def _guess(self, column: Array, bits: int, level: Level, left: bool) -> tuple[Array, int]:

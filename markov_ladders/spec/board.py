@@ -121,8 +121,10 @@ def no_jump(square: int, starts: Iterable[int]) -> Fault:
     return Fault(f"no jump starts on {quote(square)}, so none can be removed there. {remedy}")
 
 
-def pairs(jumps: Jumps) -> list[tuple[Any, Any]]:
+def pairs(jumps: Jumps | None) -> list[tuple[Any, Any]]:
     """Jumps as a list of (from, to)."""
+    if jumps is None:
+        return []
     try:
         return [(a, b) for a, b in (jumps.items() if isinstance(jumps, Mapping) else jumps)]
     except (TypeError, ValueError):

@@ -1,0 +1,176 @@
+"""How long a race lasts: its moments from the sums of a horizon, and its chances at each time."""
+
+import math
+from functools import cached_property, partial, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from ..basics.errors import LimitError
+from . import sketch
+from .chain import Array
+from .horizons import ArrayHorizon, Walker
+from .law import Law
+from .peaks import highest
+from .precision import Level, Real
+from .race import Race, decides, either
+from .stepping import Moment
+
+
+class RaceLaw(Law):
+    """The time until the first walk finishes, or the last.
+
+    It is counted in rounds, or if `each`, in the ticks of all the seats. One walk alone is a race.
+    """
+
+    def __init__(self, race: Race, last: bool = False, each: bool = False) -> None:
+        self._race, self._course, self._timeline = race, race.course, race.timeline
+        self._starts, self._last = race.course.starts, last
+        self._stride = len(self._starts) if each else 1
+        self._offsets = [seat % self._stride for seat in race.seats]
+
+    @cached_property
+    def sure(self) -> bool:
+        sure = self._course.sure[self._starts]
+        return bool(sure.all() if self._last else sure.any())
+
+    def _time(self, round_: int, offset: int) -> int:
+        return (round_ - 1) * self._stride + offset + 1
+
+    @cached_property
+    def shortest(self) -> int | None:
+        rounds = {start: self._course.shortest(start) for start in set(self._starts)}
+        times = [
+            self._time(first, offset)
+            for start, offset in zip(self._starts, self._offsets, strict=True)
+            if (first := rounds[start]) is not None
+        ]
+        if self._last:
+            return max(times) if len(times) == len(self._starts) else None
+        return min(times, default=None)
+
+    @property
+    def longest_if_bounded(self) -> int:
+        return self._stride * (len(self._course.chain) + 1)
+
+    def moment(self, power: int, level: Level) -> Real:
+        if len(self._starts) == 1:
+            return self._course.moment(self._starts[0], power, level)
+        if power == 0:
+            if self.sure:
+                return fmpq(1)
+            chances = [self._course.moment(start, 0, level) for start in self._starts]
+            return math.prod(chances) if self._last else either(chances, [1 - c for c in chances])
+        # The time is stride * t + shift, with a shift for each seat.
+        shifts = [self._time(0, offset) for offset in self._offsets]
+        return sum(
+            math.comb(power, k) * self._stride**k * shift ** (power - k) * total
+            for k in range(power + 1)
+            if k == power or any(shifts)
+            for shift, total in zip(shifts, self._race.decisive(k, self._last, level), strict=True)
+        )
+
+    def _moments(self, time: int, level: Level) -> list[Moment]:
+        """Each seat's walk, after as many ticks as it has had by this time."""
+        rounds = [(time - offset - 1) // self._stride + 1 for offset in self._offsets]
+        keys = list(zip(self._starts, rounds, strict=True))
+        found = {key: self._timeline.moment(*key, level) for key in set(keys)}
+        return [found[key] for key in keys]
+
+    def _chance(self, offset: int, now: dict[int, Moment], before: dict[int, Moment]) -> Any:
+        """That the game ends in one round, at this offset in it."""
+        walkers = [Walker(*now[at][:3], *before[at][1:3]) for at in self._starts]
+        seats = [seat for seat, own in enumerate(self._offsets) if own == offset]
+        return reduce(add, (decides(walkers, seat, self._last) for seat in seats))
+
+    def pmf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(0)
+        earlier, offset = divmod(time - 1, self._stride)
+        if len(self._starts) == 1:
+            return self._moments(time, level)[0].now
+        now, before = (
+            {start: self._timeline.moment(start, round_, level) for start in set(self._starts)}
+            for round_ in (earlier + 1, earlier)
+        )
+        return self._chance(offset, now, before)
+
+    def cdf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(0)
+        _, done, going, _ = zip(*self._moments(time, level), strict=True)
+        return math.prod(done) if self._last else either(done, going)
+
+    def sf(self, time: int, level: Level) -> Real:
+        if self.shortest is None or time < self.shortest:
+            return fmpq(1)
+        _, done, going, _ = zip(*self._moments(time, level), strict=True)
+        return either(going, done) if self._last else math.prod(going)
+
+    def pending(self, time: int, level: Level) -> Real:
+        return sum(moment.alive for moment in self._moments(time, level))
+
+    def masses(self, most: int) -> Array:
+        found = {at: sketch.masses(self._course.chain, at, most) for at in set(self._starts)}
+        if len(self._starts) == 1:
+            return found[self._starts[0]]
+        walkers, longest = [], max(map(len, found.values()))
+        for start in self._starts:
+            now = np.pad(found[start], (0, longest - len(found[start])))
+            later = np.append(now[:0:-1].cumsum()[::-1], 0)
+            never = 0 if self._course.sure[start] else max(1 - now.sum(), 0)
+            walkers.append(ArrayHorizon.walker(now, later + never))
+        by_offset = np.zeros((longest, self._stride))
+        for seat, offset in enumerate(self._offsets):
+            by_offset[:, offset] += decides(walkers, seat, self._last)
+        return by_offset.ravel()[self._stride - 1 :]
+
+    def afford_search(self, level: Level) -> None:
+        if not level.exact:
+            self._timeline.afford_following(level, 8)
+
+    def peaks(self, level: Level) -> list[int] | None:
+        if level.exact or not self._timeline.is_long(level):
+            return super().peaks(level)
+        form = self._timeline.form(level)
+        head = len(self._course.chain) + 2
+        ranges, floor = [(round_, round_) for round_ in range(1, head + 1)], arb(0)
+        with ctx.workprec(form.bits):
+            while not self.pending(self._time(head, 0), level) < floor:
+                floor = max(floor, arb(self.pmf(self._time(head, 0), level)).lower())
+                ranges.append((head + 1, 2 * head))
+                head *= 2
+                if head.bit_length() > form.bits:
+                    return None
+            if form.cancellation() > 1e30:
+                raise LimitError("the closed form cancels too much to prove the likeliest length.")
+            order = 2 if form.cancellation() < 100 else 24
+            each = self._stride * (5e-3 + 4e-5 * order * len(form.modes))
+            search = partial(
+                highest,
+                ranges=ranges,
+                order=order,
+                most_branches=min(int(level.budget / each), 1000),
+            )
+            return [
+                self._time(round_, offset)
+                for offset in range(self._stride)
+                for round_ in search(
+                    partial(self._chance_at, offset, level), partial(self._smooth, offset, level)
+                )
+            ]
+
+    def _chance_at(self, offset: int, level: Level, round_: int) -> arb:
+        return arb(self.pmf(self._time(round_, offset), level))
+
+    def _smooth(self, offset: int, level: Level, around: arb, low: int, high: int) -> Any:
+        form = self._timeline.form(level)
+        if len(self._starts) == 1:
+            return form.smooth(self._starts[0], around, low, high).now
+        now, before = (
+            {at: form.smooth(at, around - lag, low - lag, high - lag) for at in set(self._starts)}
+            for lag in (0, 1)
+        )
+        return self._chance(offset, now, before)
