@@ -5,6 +5,7 @@ residual stays small, so 64-bit arithmetic that wraps around gets it exactly. No
 proof: the caller checks what comes out by substitution.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,15 +17,16 @@ from .chain import Array
 from .floating import FloatSolver, StalledError
 from .vectors import largest
 
+CACHED_LIMBS = 2**16  # how many are transposed at a time, so that they stay in the cache
+
 
 def lift(
     matrix: csr_array, floats: FloatSolver, column: Array, passes: int, gain: int, left: bool
 ) -> Array:
     """Integers near 2^(passes * gain) A^-1 column. For several passes, gain is in whole bytes."""
     scale = int(matrix.diagonal().max())
-    residual, digits = _split(
-        column, max(largest(column).bit_length() - scale.bit_length(), 0), gain
-    )
+    excess = max(largest(column).bit_length() - scale.bit_length(), 0)
+    residual, digits = _split(column, excess, gain)
     matrix = matrix.T if left else matrix
     slack = 64 * scale * (len(column) if left else 1)
     limbs = np.empty((len(digits) + passes, len(column)), dtype=np.int64)
@@ -61,13 +63,19 @@ def _join(limbs: Array, gain: int) -> Array:
     count, size = limbs.shape
     for index in range(count - 1, 0, -1):
         limbs[index - 1] += limbs[index] >> gain
-    octets = limbs.astype("<i8", copy=False).view(np.uint8).reshape(count, size, 8)
-    low = np.ascontiguousarray(octets[:0:-1, :, : gain // 8]).view(f"V{gain // 8}")[:, :, 0]
-    rows = np.hstack([np.ascontiguousarray(low.T).view(np.uint8), octets[0]])
+    width = max(CACHED_LIMBS // count, 1)
+    blocks = (limbs[:, first : first + width] for first in range(0, size, width))
+    return np.fromiter((it for block in blocks for it in _packed(block, gain)), object, size)
+
+
+def _packed(limbs: Array, gain: int) -> Iterator[int]:
+    """Each column as one integer: the low `gain` bits of each limb, and all of the first."""
+    octets = np.ascontiguousarray(limbs[::-1].T, dtype="<i8").view(np.uint8)
+    low = octets.reshape(len(octets), -1, 8)[:, :-1, : gain // 8].view(f"V{gain // 8}")
+    rows = np.hstack([np.ascontiguousarray(low[:, :, 0]).view(np.uint8), octets[:, -8:]])
     data, width = rows.tobytes(), rows.shape[1]
-    starts = range(0, len(data), width)
-    joined = (int.from_bytes(data[at : at + width], "little", signed=True) for at in starts)
-    return np.fromiter(joined, dtype=object, count=size)
+    for at in range(0, len(data), width):
+        yield int.from_bytes(data[at : at + width], "little", signed=True)
 
 
 def reconstruct(near: Array, shift: int, error_bits: int) -> tuple[Array, Any]:
