@@ -1,6 +1,7 @@
 """Verdicts, causes, and the soundness of the statistics."""
 
 import math
+import re
 import runpy
 from collections import Counter
 
@@ -101,8 +102,11 @@ def test_files_of_faulty_simulators_get_their_cause(name, cause):
 
 
 def test_a_pass_says_what_it_could_have_missed():
+    """By the normal law, for 2,000 games and the sixth of alpha that the mean's test is given."""
     output = run(*ARGUMENTS, DATA / "results" / "right.txt").stdout
-    assert "under about 2.82 turns could have been missed. It takes 8,000 games" in output
+    size = re.search(r"about (\S+) turns could have been missed. It takes 8,000 games", output)[1]
+    errors = stats.norm.isf(0.001 / 6 / 2) + stats.norm.isf(0.1)
+    assert float(size) == pytest.approx(errors * GAME.length().std() / math.sqrt(2000), rel=0.03)
 
 
 def test_an_error_of_the_detectable_size_is_caught_nine_times_in_ten(judge):

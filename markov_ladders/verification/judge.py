@@ -3,6 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from threadpoolctl import threadpool_limits
+
 from ..basics import limits
 from ..basics.errors import InputError, quote
 from ..basics.numbers import INFINITY
@@ -140,7 +142,9 @@ def judge(setting: Setting, evidence: Evidence, alpha: object) -> Verdict:
     if seats == 1 and evidence.winners and not evidence.lengths:
         raise InputError("winners alone say nothing about one player. Give lengths, or --players.")
     unit = evidence.unit or ("turns" if seats == 1 else "rounds")
-    return Judge(setting, seats, unit).verdict(evidence, float(level))
+    # Thousands of small matrices: on a busy machine, threads spend most of the time waiting.
+    with threadpool_limits(1):
+        return Judge(setting, seats, unit).verdict(evidence, float(level))
 
 
 def _solo(evidence: Evidence) -> bool:
