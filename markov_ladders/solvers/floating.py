@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres, splu
+from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres, spilu
 
 from ..basics.errors import LimitError
 from .chain import Array
@@ -48,10 +48,24 @@ def _rows(matrix: csr_array) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
-def _factor(matrix: csr_array, order: str = "NATURAL") -> Any:
-    """LU of the transpose, which shares its arrays. Dominant diagonals need no pivoting."""
+def _factor(matrix: csr_array, fill: Fill) -> Any:
+    """LU of the transpose, which shares its arrays. Dominant diagonals need no pivoting.
+
+    An incomplete LU that drops nothing is complete. Unlike `splu` it can be told how much room to
+    reserve, which is a tenth as much on a large board.
+    """
     try:
-        return splu(matrix.T, permc_spec=order, diag_pivot_thresh=0, relax=1, panel_size=1)
+        return spilu(
+            matrix.T,
+            drop_tol=0,
+            drop_rule="basic",
+            fill_factor=1 + fill.entries / matrix.nnz,
+            permc_spec="NATURAL",
+            diag_pivot_thresh=0,
+            relax=1,
+            panel_size=1,
+            options={"RowPerm": "NOROWPERM", "Equil": False},
+        )
     except RuntimeError:
         raise StalledError from None
 
@@ -74,14 +88,15 @@ class FloatSolver:
     def _factors(self) -> Any:
         """LU of the matrix, or else of the widest band in it that stays light."""
         if self.direct:
-            return _factor(self._matrix)
+            return _factor(self._matrix, self.fill)
         rows, columns = _rows(self._matrix), self._matrix.indices
         for width in (256, 16, 0):
             near = abs(rows - columns) <= width
-            if Fill.of(rows[near], columns[near], self._size).light(self._size):
+            fill = Fill.of(rows[near], columns[near], self._size)
+            if fill.light(self._size):
                 break
         entries = self._matrix.data[near], (rows[near], columns[near])
-        return _factor(csr_array(entries, shape=self._matrix.shape))
+        return _factor(csr_array(entries, shape=self._matrix.shape), fill)
 
     def solve(self, column: Array, left: bool = False) -> Array:
         """x with A x = column, or with x A = column if `left`."""
