@@ -10,6 +10,7 @@ from flint import ctx, fmpz_poly
 from markov_ladders import Board, Game, LimitError, Rules, load
 from markov_ladders.solvers import floating, linear
 from markov_ladders.solvers.roots import roots
+from markov_ladders.solvers.stepping import FloatSteps
 from markov_ladders.solvers.timeline import Timeline
 
 from .helpers import holds, random_game, steep
@@ -112,6 +113,20 @@ def test_the_mode_of_a_long_game_is_the_negative_binomial_s():
     weight = 3 * 10**12
     length = Game(Board(3), Rules(die={0: weight - 1, 1: 7})).length()
     assert length.mode() == math.floor(Fraction(2 * (weight + 6), 7)) + 1
+
+
+def test_an_interrupted_query_does_not_spoil_the_next(monkeypatch):
+    game, advance = load("coin-9"), FloatSteps._advance
+
+    def interrupted(self):
+        advance(self)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(FloatSteps, "_advance", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            game.length().median()
+    assert holds(game.length(exact=False).cdf(3), Fraction(3, 8))
 
 
 def test_a_far_tail_has_its_own_significant_digits():

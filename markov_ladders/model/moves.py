@@ -138,7 +138,9 @@ class MoveTable:
 
     @cached_property
     def rolls(self) -> Chain:
-        """The chain whose clock counts rolls."""
+        """The chain whose clock counts rolls. If every turn is one roll, it is `turns` itself."""
+        if self.ends_turn.all() and not self.board.miss_turn:
+            return self.turns
         rolled = np.repeat((self.streak != MISSING)[:, None], len(self.throws), axis=1)
         return Chain(self.next, rolled, self.turns.weights, len(self.ends))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import permutations
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from flint import fmpq
 
@@ -18,6 +19,9 @@ from ..solvers.law import Law
 from ..solvers.precision import Level, Real
 from ..solvers.race import Race
 from ..solvers.race_law import RaceLaw
+from ..solvers.timeline import Timeline
+
+_latest: WeakKeyDictionary[MoveTable, tuple[object, Timeline]] = WeakKeyDictionary()
 
 
 class Contest(Protocol):
@@ -49,7 +53,7 @@ def length_law(
         return RaceLaw(_race(table, squares, unit))
     if last and unit != "rounds":
         raise InputError(f"the time until all have finished is counted in rounds, not in {unit}.")
-    if unit == "rolls" and table.ends_turn.all() and not (table.board.miss_turn or table.ends[1:]):
+    if unit == "rolls" and table.rolls is table.turns and not table.board.traps:
         unit = "turns"
     if unit != "rolls" and not _interact(table, squares):
         return RaceLaw(_race(table, squares, unit), last, each=unit == "turns")
@@ -61,7 +65,8 @@ def length_law(
     joint = Joint(table, squares, play_on=last)
 
     def law(clock: str) -> Law:
-        return RaceLaw(Race(Course(joint.chain(clock), [joint.start], joint.goal)))
+        course = Course(joint.chain(clock), [joint.start], joint.goal)
+        return RaceLaw(Race(Timeline(course), course.starts))
 
     return Rounds(law("turns"), seats, law(unit).moment) if unit == "rounds" else law(unit)
 
@@ -75,7 +80,14 @@ def _is_crowd(table: MoveTable, squares: Sequence[int]) -> bool:
 
 
 def _race(table: MoveTable, squares: Sequence[int], unit: str) -> Race:
-    return Race(Course(table.chain(unit), [table.state(square) for square in squares], table.goal))
+    """Questions in a row about the same squares share their solves and their steps."""
+    chain, origins = table.chain(unit), sorted({table.state(square) for square in squares})
+    key, timeline = _latest.get(table, (None, None))
+    if timeline is None or key != (chain, origins):
+        timeline = Timeline(Course(chain, origins, table.goal))
+        _latest[table] = (chain, origins), timeline
+    starts = dict(zip(origins, timeline.course.starts, strict=True))
+    return Race(timeline, [starts[table.state(square)] for square in squares])
 
 
 def _crowd(table: MoveTable, squares: Sequence[int], budget: float) -> CrowdGame:

@@ -189,9 +189,9 @@ def summarise_odds(chances: Odds, orders: bool = False) -> OddsSummary:
 
 def analyse(setting: Setting, start: int, wanted: Demand) -> Analysis:
     """Fractions are not demanded of the odds beyond two players."""
-    turns, rolls = (
+    rolls, turns = (  # Turns come last, so that the odds can use their steps.
         summarise_length(length(setting, (start,), unit, "first", wanted))
-        for unit in ("turns", "rolls")
+        for unit in ("rolls", "turns")
     )
     omissions, contests = Omissions(), {}
     for players in (2, 3, 4):

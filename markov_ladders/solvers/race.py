@@ -15,7 +15,6 @@ from typing import Any
 from flint import ctx, fmpq
 
 from ..basics.progress import track
-from .course import Course
 from .horizons import WORK, Horizon, Walker
 from .precision import Level, Real
 from .timeline import Timeline
@@ -46,16 +45,16 @@ def _precision(horizon: Horizon) -> AbstractContextManager[Any]:
 
 
 class Race:
-    """One walk from each start of a course."""
+    """One walk for each seat, from any of the starts of a timeline's course."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.timeline = course, Timeline(course)
-        self.seats = range(len(course.starts))
+    def __init__(self, timeline: Timeline, starts: Sequence[int]) -> None:
+        self.timeline, self.course, self.starts = timeline, timeline.course, list(starts)
+        self.seats = range(len(starts))
 
     def _horizon(self, level: Level, products: int) -> tuple[Horizon, list[Walker]]:
-        horizon = self.timeline.horizon(level)
+        horizon = self.timeline.horizon(tuple(self.starts), level)
         level.afford(WORK, products * horizon.product_seconds)
-        return horizon, [horizon.walkers[start] for start in self.course.starts]
+        return horizon, [horizon.walkers[start] for start in self.starts]
 
     def decisive(self, power: int, last: bool, level: Level) -> list[Real]:
         """For each seat, the sum of t^power times the chance that it is first, or last, at t."""
@@ -67,9 +66,9 @@ class Race:
         return self.decisive(0, False, level)
 
     def nobody(self, level: Level) -> Real:
-        if self.course.sure[self.course.starts].any():
+        if self.course.sure[self.starts].any():
             return fmpq(0)
-        return math.prod(1 - self.course.moment(start, 0, level) for start in self.course.starts)
+        return math.prod(1 - self.course.moment(start, 0, level) for start in self.starts)
 
     def places(self, level: Level) -> list[Real]:
         """Seat by place, flattened. A place is one more than the number of rivals ahead."""
@@ -91,7 +90,7 @@ class Race:
         An order matters only through each finisher's start, and whether that finisher sits before
         the one it follows. Sorted so, neighbouring orders share most of their work.
         """
-        starts = self.course.starts
+        starts = self.starts
         patterns = [
             tuple((starts[seat], seat < order[max(k - 1, 0)]) for k, seat in enumerate(order))
             for order in permutations(self.seats)

@@ -27,7 +27,7 @@ class RaceLaw(Law):
 
     def __init__(self, race: Race, last: bool = False, each: bool = False) -> None:
         self._race, self._course, self._timeline = race, race.course, race.timeline
-        self._starts, self._last = race.course.starts, last
+        self._starts, self._last = race.starts, last
         self._stride = len(self._starts) if each else 1
         self._offsets = [seat % self._stride for seat in race.seats]
 

@@ -42,6 +42,7 @@ class Steps(ABC):
     def __init__(self, chain: Chain, zero: Any) -> None:
         self.chain = chain
         self.now, self.done, self.lost, self.alive = [zero], [zero], [zero], [zero + 1]
+        self.mid_tick = False  # If Ctrl-C leaves this true, the record is spoilt.
 
     @abstractmethod
     def _advance(self) -> tuple[Any, Any, Any]:
@@ -63,11 +64,13 @@ class Steps(ABC):
         """Go on until `stop` says so, which should be at about the expected time."""
         with task("Following the game turn by turn") as report:
             while not stop():
+                self.mid_tick = True
                 goal, lost, alive = self._advance()
                 self.now.append(goal)
                 self.done.append(self.done[-1] + goal)
                 self.lost.append(self.lost[-1] + lost)
                 self.alive.append(alive)
+                self.mid_tick = False
                 if self.time % 16 == 0:
                     report(min(self.time / expected, 1))
 

@@ -30,7 +30,7 @@ class Timeline:
         self._records: dict[tuple[int, int], Steps] = {}
         self._tick: FloatTick | None = None
         self._forms: dict[int, ClosedForm] = {}
-        self._horizons: dict[Level, Horizon] = {}
+        self._horizons: dict[tuple[tuple[int, ...], Level], Horizon] = {}
 
     def moment(self, start: int, time: int, level: Level) -> Moment:
         """The walk from `start` at one time."""
@@ -48,11 +48,11 @@ class Timeline:
             self._follow(record, time, NEGLIGIBLE if level.machine else 0, level)
         return record.moment(time)
 
-    def horizon(self, level: Level) -> Horizon:
-        """Sums over all time, for one walk from each start."""
-        if level not in self._horizons:
-            self._horizons[level] = self._horizon(self.course.starts, level)
-        return self._horizons[level]
+    def horizon(self, starts: tuple[int, ...], level: Level) -> Horizon:
+        """Sums over all time, for one walk from each of these starts."""
+        if (starts, level) not in self._horizons:
+            self._horizons[starts, level] = self._horizon(starts, level)
+        return self._horizons[starts, level]
 
     def _horizon(self, starts: Sequence[int], level: Level) -> Horizon:
         if level.exact:
@@ -115,14 +115,15 @@ class Timeline:
 
     def _record(self, start: int, level: Level) -> Steps:
         """The steps taken so far from a start."""
-        if (start, level.bits) not in self._records:
+        record = self._records.get((start, level.bits))
+        if record is None or record.mid_tick:
             if level.machine:
                 self._tick = self._tick or FloatTick(self.chain, level)
-                record: Steps = FloatSteps(self.chain, start, self._tick)
+                record = FloatSteps(self.chain, start, self._tick)
             else:
                 record = ScalarSteps(self.chain, start, level)
             self._records[start, level.bits] = record
-        return self._records[start, level.bits]
+        return record
 
     def _stepping_seconds(self, time: float, level: Level) -> float:
         if level.machine:
