@@ -17,7 +17,7 @@ from .basics.values import whole
 from .queries.setting import Setting
 from .solvers.chain import Array, Mask
 from .solvers.course import Course
-from .solvers.precision import Level, size
+from .solvers.precision import afford, size
 from .spec.board import Board
 from .spec.dice import dice_of
 from .spec.rules import Rules
@@ -67,14 +67,14 @@ def batches(
     batch = int(min(BATCH, 5e6 // steps + 100))
     seconds = steps * (games * (2e-6 if log else 1e-7) + (games // batch + 1) * 1e-3)
     memory = 64 * games * kept + 200 * min(batch, games) * steps * log
-    Level(1).afford(f"playing {games:,} games of about {steps:.3g} rolls", seconds, memory)
-    board, rules = setting.played, setting.rules
-    return (
-        _Batch(board, rules, starts, stuck, min(batch, games - first), rng, log).play(
-            int(500 * steps), first
-        )
-        for first in track(range(0, games, batch), "Playing")
-    )
+    afford(f"playing {games:,} games of about {steps:.3g} rolls", seconds, memory)
+
+    def play(first: int) -> tuple[Simulation, Log | None]:
+        count = min(batch, games - first)
+        playing = _Batch(setting.played, setting.rules, starts, stuck, count, rng, log)
+        return playing.play(int(500 * steps), first)
+
+    return map(play, track(range(0, games, batch), "Playing"))
 
 
 def _outlook(setting: Setting, starts: Sequence[int]) -> tuple[Mask, float]:
@@ -86,10 +86,8 @@ def _outlook(setting: Setting, starts: Sequence[int]) -> tuple[Mask, float]:
         stuck[:] = False  # A capture may set it free.
     stuck[list(setting.board.traps)] = True
     stuck[-1] = False
-    course = Course(
-        table.turns, [table.state(square) for square in (rules.start, *starts)], table.goal
-    )
-    return stuck, size(course.solver.steps) * len(starts)
+    origins = [table.state(square) for square in (rules.start, *starts)]
+    return stuck, size(Course(table.turns, origins, table.goal).solver.steps) * len(starts)
 
 
 class _Batch:
@@ -155,9 +153,8 @@ class _Batch:
         moved &= rolling & ~cancelled
         after = np.where(moved, after, before)
         if rules.streak_penalty in ("undo", "restart"):
-            after = np.where(
-                cancelled, self.origin if rules.streak_penalty == "undo" else rules.start, after
-            )
+            back = self.origin if rules.streak_penalty == "undo" else rules.start
+            after = np.where(cancelled, back, after)
         if rules.capture:
             exposed = moved & (after != rules.start) & ~self.trap[after]
             caught = exposed[:, None] & (self.squares == after[:, None])
@@ -193,9 +190,8 @@ class _Batch:
         target, moves = square + total, total > 0
         outside = square == 0
         if rules.enter_on:
-            moves = np.where(
-                outside, np.isin(total, rules.enter_on) & (moves | bool(rules.enter_to)), moves
-            )
+            enters = np.isin(total, rules.enter_on) & (moves | bool(rules.enter_to))
+            moves = np.where(outside, enters, moves)
         if rules.enter_to:
             target = np.where(outside, rules.enter_to, target)
         over = target > last

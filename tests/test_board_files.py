@@ -70,6 +70,7 @@ def test_how_a_file_was_saved_does_not_matter(path, saving, tmp_path):
         ("a.txt", "| from | to |\n| --- | --- |\n| 4 | 14 |\n| 17 | 7 |\n"),
         ("a.txt", "4-14\n17 – 7\n"),
         ("a.txt", "4 14\n17 7\n"),
+        ("a.csv", "from,to\n\uff14,14\n17,7\n"),
         ("a.txt", "Our board\n20 squares\n- Ladder from 4 to 14\n- Ular: 17 ke 7\n"),
         ("a.txt", "1. 4 → 14 (ladder)\n2. (17, 7)\n"),
         ("a.txt", "jumps = {4: 14, 17: 7}\n"),

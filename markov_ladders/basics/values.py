@@ -11,7 +11,7 @@ from .errors import InputError, LimitError, listing, quote, suggestion
 
 Word = TypeVar("Word", bound=str)
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,1000})(?:[.,]0{1,2}|\.0{4,}|\.)?")
+_WHOLE = re.compile(r"([+-]?\d{1,1000})(?:[.,]0{1,2}|\.0{4,}|\.)?")
 _SCIENTIFIC = re.compile(r"\d(?:\.(\d{1,40}))?e\+?(\d\d?)", re.IGNORECASE)
 _RATIO = re.compile(
     r"[+-]?(?:\d{1,200}\.?\d{0,200}|\.\d{1,200})(?:e[+-]?\d{1,3})?|\d{1,200}/\d{1,200}"

@@ -9,11 +9,6 @@ from .application import app, main
 
 __all__ = ["app", "main"]
 
-for _commands in (
-    "questions",
-    "comparisons",
-    "files",
-    "simulations",
-    "classroom",
-):  # in the order of `--help`
-    import_module(f"{__name__}.{_commands}")
+# Importing a module adds its commands to the application, and `--help` lists them in this order.
+for _module in ("questions", "comparisons", "files", "simulations", "classroom", "pictures"):
+    import_module(f"{__name__}.{_module}")

@@ -13,6 +13,7 @@ from .. import __version__
 from ..basics.errors import InputError
 from ..basics.progress import watched_by
 from . import streams
+from .bars import ProgressBars
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
@@ -74,7 +75,7 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
 def _guarded(work: Callable[[], None]) -> None:
     """Whatever the user or the system does, a run ends with a message and a status."""
     try:
-        with watched_by(streams.ProgressBars().task):
+        with watched_by(ProgressBars().task):
             work()
         sys.stdout.flush()
     except InputError as error:
@@ -84,9 +85,8 @@ def _guarded(work: Callable[[], None]) -> None:
         streams.note("Interrupted.")
         raise typer.Exit(INTERRUPTED) from None
     except MemoryError:
-        streams.complain(
-            ["There is not enough memory for this. Use a smaller board, or fewer players."]
-        )
+        remedy = "Use a smaller board, or fewer players."
+        streams.complain([f"There is not enough memory for this. {remedy}"])
         raise typer.Exit(BAD_INPUT) from None
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What is left unwritten must not fail again.

@@ -21,6 +21,7 @@ from .options import (
     argument,
     option,
 )
+from .pictures import save_plot
 from .streams import Destination
 
 if TYPE_CHECKING:
@@ -60,9 +61,8 @@ def compare(
     settings = [game.setting(name) for name in names]
     games = list(_games(game, list(zip(names, settings, strict=True)), sweeps))
     from ..output import records
+    from ..queries.comparison import compare
     from ..queries.length import length
-    from ..queries.summaries import compare
-    from .classroom import save_plot
 
     found = compare(
         games, lambda it: length(it, it.seats(players, origin), unit, until, reply.demand)
@@ -88,9 +88,8 @@ def _games(
     for board, changed in boards:
         versions = {"": changed}
         if board not in (None, "-") and (game.add or game.remove):
-            changes = [f"without {it}" for it in game.remove or ()] + [
-                f"with {it}" for it in game.add or ()
-            ]
+            changes = [f"without {it}" for it in game.remove or ()]
+            changes += [f"with {it}" for it in game.add or ()]
             versions = {
                 "before": replace(game, add=None, remove=None).setting(board),
                 f"after: {', '.join(changes)}": changed,
@@ -117,9 +116,8 @@ def _sweep(text: str) -> list[tuple[str, str]]:
     for part in given.split(","):
         if span := re.fullmatch(r"\s*(\d{1,9})\s*\.\.\s*(\d{1,9})\s*", part):
             low, high = sorted(map(int, span.groups()))
-            values += range(
-                low, low + whole(high - low + 1, "the games to compare", 1, limits.COMPARED)
-            )
+            whole(high - low + 1, "the games to compare", 1, limits.COMPARED)
+            values += range(low, high + 1)
         else:
             values.append(part.strip())
     return [("preset" if key == "rules" else key, str(value)) for value in values]

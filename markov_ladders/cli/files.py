@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ..basics import limits
 from ..basics.errors import InputError
-from ..basics.values import choice, whole
+from ..basics.values import whole
 from . import streams
 from .application import command
 from .options import BoardName, GameOptions, Json, Output, Start, Transpose, flag, option
@@ -20,17 +20,7 @@ MATRIX_FORMATS = {
     "dot": ".dot",
     "json": ".json",
 }
-
-
-def chosen_format(
-    named: list[str | None], destination: Destination, suffixes: dict[str, str]
-) -> str:
-    """The format that was named, or else the one for the file's suffix, or else the first."""
-    given = {choice(name, "format", list(suffixes)) for name in named if name is not None}
-    if len(given) > 1:
-        raise InputError(f"{' and '.join(sorted(given))} cannot go together. Choose one format.")
-    implied = [form for form, suffix in suffixes.items() if suffix == destination.suffix]
-    return next(iter([*given, *implied, *suffixes]))
+BOARD_FORMATS = {"toml": ".toml", "json": ".json"}
 
 
 @command(
@@ -62,35 +52,26 @@ def matrix(
 ) -> None:
     """The transition matrix, in fractions."""
     destination = Destination(output, [board])
-    form = chosen_format(
-        [form, "json" if json else None, "csv" if csv else None], destination, MATRIX_FORMATS
-    )
+    named = [form, "json" if json else None, "csv" if csv else None]
+    form = destination.format(MATRIX_FORMATS, *named)
     setting = game.setting(board)
-    from ..output import matrices, records, terminal
+    from ..output import data, exports, matrices, records
     from ..output.document import plain
     from ..output.games import banner
     from ..output.words import Words
     from ..queries.matrix import matrix
 
-    found = (
-        matrix(setting, setting.start(origin), step, expand)
-        .part(part)
-        .power(whole(power, "--power", 0, limits.TURNS))
-    )
+    found = matrix(setting, setting.start(origin), step, expand).part(part)
+    found = found.power(whole(power, "--power", 0, limits.TURNS))
     found, words = found.transpose() if transpose else found, Words(long_fractions=exact)
     if form == "json":
-        destination.write(records.to_json(records.game(setting) | records.matrix(found)))
+        destination.write(data.to_json(records.game(setting) | records.matrix(found)))
     elif form != "text":
         about = [plain(banner(setting, words)[0].text), plain(matrices.caption(found, words))]
-        destination.write(matrices.export(found, form, about))
-    elif output is None:
-        streams.show([*banner(setting, words, alone=True), *matrices.matrix_document(found, words)])
+        destination.write(exports.export(found, form, about))
     else:
-        destination.write(
-            terminal.render(
-                [*banner(setting, words, alone=True), *matrices.matrix_document(found, words)]
-            )
-        )
+        document = matrices.matrix_document(found, words)
+        destination.show([*banner(setting, words, alone=True), *document])
 
 
 @command("my-board.csv --squares 30", "my-board.xlsx --format toml -o my-board.toml")
@@ -109,13 +90,9 @@ def check(
         raise InputError(
             "--json reports the warnings. To convert the board, use --format json alone."
         )
-    converting = (
-        chosen_format([form], destination, {"toml": ".toml", "json": ".json"})
-        if form or output
-        else None
-    )
+    converting = destination.format(BOARD_FORMATS, form) if form or output else None
     setting = game.setting(board)
-    from ..output import records
+    from ..output import data, records
     from ..output.answers import Answers
     from ..output.games import banner
     from ..output.words import Words
@@ -123,14 +100,13 @@ def check(
 
     found = warnings(setting)
     if json:
-        sys.stdout.write(records.to_json(records.game(setting) | {"warnings": found}))
+        sys.stdout.write(data.to_json(records.game(setting) | {"warnings": found}))
         return
     if converting:
-        destination.write(records.board_file(setting, converting))
+        destination.write(data.board_file(setting, converting))
     else:
-        streams.show(
-            [*banner(setting, Words()), *Answers(Words()).soundness(setting.board, len(found))]
-        )
+        verdict = Answers(Words()).soundness(setting.board, len(found))
+        streams.show([*banner(setting, Words()), *verdict])
     sys.stdout.flush()
     for warning in found:
         streams.note(f"Warning: {warning}")
@@ -139,7 +115,7 @@ def check(
 @command("")
 def boards(json: Json = False, csv: Annotated[bool, flag("--csv", "Print CSV.")] = False) -> None:
     """The built-in boards."""
-    from ..output import records
+    from ..output import data
     from ..output.document import Table, plain
     from ..output.games import rules_in_words
     from ..output.words import Words
@@ -160,16 +136,9 @@ def boards(json: Json = False, csv: Annotated[bool, flag("--csv", "Print CSV.")]
             {"name": name, "board": it.board.to_dict(), "rules": it.rules.to_dict()}
             for name, it in found.items()
         ]
-        sys.stdout.write(records.to_json({"boards": listed}))
+        sys.stdout.write(data.to_json({"boards": listed}))
     elif csv:
-        sys.stdout.write(records.to_csv(rows))
+        sys.stdout.write(data.to_csv(rows))
     else:
-        streams.show(
-            [
-                Table(
-                    [words(f"label.{key}") for key in rows[0]],
-                    [list(map(str, row.values())) for row in rows],
-                    "lrrl",
-                )
-            ]
-        )
+        header = [words(f"label.{key}") for key in rows[0]]
+        streams.show([Table(header, [list(map(str, row.values())) for row in rows], "lrrl")])

@@ -13,8 +13,8 @@ from . import streams
 
 if TYPE_CHECKING:
     from ..output.answers import Answers
+    from ..output.data import Record
     from ..output.document import Block
-    from ..output.records import Record
     from ..queries.setting import Setting
     from ..solvers.precision import Demand
 
@@ -96,11 +96,9 @@ class GameOptions:
     squares: Annotated[
         str | None, option("--squares", "N", "The size of the board. With it, no BOARD is needed.")
     ] = None
-    add: Annotated[list[str] | None, option("--add", "FROM:TO", "Add a jump. May be repeated.")] = (
-        None
-    )
+    add: Annotated[list[str] | None, option("--add", "FROM:TO", "Add a jump. Repeatable.")] = None
     remove: Annotated[
-        list[str] | None, option("--remove", "FROM", "Remove a jump. May be repeated.")
+        list[str] | None, option("--remove", "FROM", "Remove a jump. Repeatable.")
     ] = None
 
     @property
@@ -169,15 +167,15 @@ class Reply:
         document: "Callable[[Answers], list[Block]]",
     ) -> None:
         """Print an answer. With CSV, what was assumed goes to standard error."""
-        from ..output import records, terminal
+        from ..output import data, records, terminal
         from ..output.answers import Answers
         from ..output.words import Words
-        from ..queries.summaries import saving
+        from ..queries.comparison import saving
 
         if self.json:
             if setting.rules.capture and len(starts) == 1:
                 streams.note(f"Note: {Words().phrase('game.capture_alone')}")
-            sys.stdout.write(records.to_json(records.game(setting) | record))
+            sys.stdout.write(data.to_json(records.game(setting) | record))
             return
         answers = Answers(Words(long_fractions=bool(self.exact)))
         saved = saving(setting, starts[0]) if setting.rules.climb == "best" else None
@@ -185,6 +183,6 @@ class Reply:
         if self.csv:
             for line in terminal.render(preamble).splitlines():
                 streams.note(line)
-            streams.Destination(None).write(records.to_csv(rows))
+            streams.Destination(None).write(data.to_csv(rows))
         else:
             streams.show(preamble + document(answers))

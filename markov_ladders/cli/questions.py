@@ -1,6 +1,6 @@
 """The commands that answer a question about a game."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ..basics import limits
 from ..basics.values import whole
@@ -18,9 +18,6 @@ from .options import (
     option,
 )
 
-if TYPE_CHECKING:
-    pass
-
 
 @command(
     "milton-bradley", "my-board.toml --rules classic --json", "--squares 30 --add 3:21 --add 27:1"
@@ -34,13 +31,8 @@ def analyze(game: GameOptions, reply: Reply, board: BoardName = None, origin: St
     start = setting.start(origin)
     found = analyse(setting, start, reply.demand)
     rows = [records.length_row(it) for it in (found.turns, found.rolls)]
-    reply.give(
-        setting,
-        [start],
-        records.analysis(found),
-        rows,
-        lambda it: it.analysis(setting.board, found),
-    )
+    record = records.analysis(found)
+    reply.give(setting, [start], record, rows, lambda it: it.analysis(setting.board, found))
 
 
 @command("milton-bradley --by 20", "ular-tangga --players 4 --until all", "coin-9 --table --csv")
@@ -65,12 +57,9 @@ def turns(
 
     law = length(setting, setting.seats(players, origin), unit, until, reply.demand)
     time = None if by is None else whole(by, "--by", 0, limits.TURNS)
-    found = summarise_length(
-        law, time, table or reply.csv, bins=0 if reply.json or reply.csv or table else 16
-    )
-    rows = [
-        {law.unit: n, "exactly": exactly, "within": within} for n, exactly, within in found.table
-    ]
+    listed = table or reply.csv
+    found = summarise_length(law, time, listed, bins=0 if listed or reply.json else 16)
+    rows = [{law.unit: it.n, "exactly": it.exactly, "within": it.within} for it in found.table]
     reply.give(setting, law.start, records.length(found), rows, lambda it: it.length(found))
 
 
@@ -91,16 +80,9 @@ def absorb(
 
     start = setting.start(origin)
     ends = absorption(setting, start, setting.stops(",".join(stop_at or ())), reply.demand)
-    rows = [
-        {"square": end, "chance": chance} for end, chance in [*ends.items(), ("never", ends.never)]
-    ]
-    reply.give(
-        setting,
-        [start],
-        records.absorption(ends),
-        rows,
-        lambda it: it.absorption(setting.board, ends),
-    )
+    rows = [{"square": end, "chance": it} for end, it in [*ends.items(), ("never", ends.never)]]
+    record = records.absorption(ends)
+    reply.give(setting, [start], record, rows, lambda it: it.absorption(setting.board, ends))
 
 
 @command("milton-bradley", "ular-tangga --from 80,62,91 --orders", "milton-bradley --capture")
@@ -119,16 +101,10 @@ def odds(
     from ..queries.odds import odds
     from ..queries.summaries import summarise_odds
 
-    found = summarise_odds(
-        odds(setting, setting.seats(players, origin, usual=2), roll_off, reply.demand), orders
-    )
-    reply.give(
-        setting,
-        found.start,
-        records.odds(found),
-        records.odds_rows(found),
-        lambda it: it.odds(found),
-    )
+    seats = setting.seats(players, origin, usual=2)
+    found = summarise_odds(odds(setting, seats, roll_off, reply.demand), orders)
+    rows = records.odds_rows(found)
+    reply.give(setting, seats, records.odds(found), rows, lambda it: it.odds(found))
 
 
 @command("coin-9 --after 3", "milton-bradley --csv")
@@ -146,10 +122,8 @@ def squares(
     from ..output import records
     from ..queries.squares import squares
 
-    start, time = (
-        setting.start(origin),
-        None if after is None else whole(after, "--after", 0, limits.TURNS),
-    )
+    start = setting.start(origin)
+    time = None if after is None else whole(after, "--after", 0, limits.TURNS)
     found = squares(setting, start, time, reply.demand)
     figures = {square: records.fields(row) for square, row in found.items()}
     rows = [{"square": square, **row} for square, row in figures.items()]
@@ -166,10 +140,8 @@ def jumps(game: GameOptions, reply: Reply, board: BoardName = None, origin: Star
     from ..queries.length import length
 
     start = setting.start(origin)
-    found, mean = (
-        jumps(setting, start, reply.demand),
-        length(setting, (start,), "turns", "first", reply.demand).mean(),
-    )
+    found = jumps(setting, start, reply.demand)
+    mean = length(setting, (start,), "turns", "first", reply.demand).mean()
     figures = {at: records.fields(jump) for at, jump in found.items()}
     rows = [{"from": at, **row} for at, row in figures.items()]
     record = {"unit": "turns", "mean": mean, "jumps": figures}

@@ -21,6 +21,7 @@ from .options import (
     flag,
     option,
 )
+from .pictures import save_plot
 from .streams import Destination
 
 FAILED = 1
@@ -94,13 +95,12 @@ def verify(
         )
     picture = Destination(plot, [board, results])
     setting = game.setting(board)
-    from ..output import records
+    from ..output import data, records
     from ..output.games import banner
     from ..output.verdicts import verdict_document
     from ..output.words import Words
     from ..verification.evidence import gather
     from ..verification.judge import judge
-    from .classroom import save_plot
 
     with gather(results, None, (mean, games, sd), unit, players, column) as evidence:
         verdict = judge(setting, evidence, alpha)
@@ -109,7 +109,7 @@ def verify(
     elif plot is not None:
         streams.note("Note: there are no lengths of games to draw, so no picture is written.")
     if json:
-        sys.stdout.write(records.to_json(records.game(setting) | records.verdict(verdict)))
+        sys.stdout.write(data.to_json(records.game(setting) | records.verdict(verdict)))
     else:
         streams.show([*banner(setting, Words()), *verdict_document(verdict, Words())])
     sys.stdout.flush()

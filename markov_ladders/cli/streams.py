@@ -4,22 +4,20 @@ import codecs
 import io
 import os
 import sys
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from ..basics.errors import Fault, InputError
-from ..basics.progress import Report
 from ..basics.text import visible
+from ..basics.values import choice
 
 if TYPE_CHECKING:
     from ..output.document import Block
 
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
 _IN_ASCII |= {"→": "->", "…": "...", "∞": "inf"}
-PATIENCE = 0.7  # seconds before a progress bar is worth showing
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -62,50 +60,9 @@ def show(blocks: "Sequence[Block]", width: int | None = None) -> None:
     for line in terminal.lines(blocks):
         text = Text.assemble(*line)
         text.rstrip()
-        prose = not text.plain.startswith(terminal.INDENT) and all(
-            len(it) < 60 for it in text.plain.split()
-        )
+        has_long_number = any(len(word) >= 60 for word in text.plain.split())
+        prose = not (text.plain.startswith(terminal.INDENT) or has_long_number)
         console.print(text, soft_wrap=not prose, width=min(console.width, 100) if prose else None)
-
-
-class ProgressBars:
-    """A bar on standard error for each task that lasts, if that is a terminal."""
-
-    def __init__(self) -> None:
-        self._bars: Any = None
-
-    @contextmanager
-    def task(self, label: str) -> Iterator[Report]:
-        due, bar = time.monotonic() + PATIENCE, None
-        with ExitStack() as cleanup:
-
-            def report(share: float) -> None:
-                nonlocal bar, due
-                if time.monotonic() > due and sys.stderr.isatty():
-                    if bar is None:
-                        bar = cleanup.enter_context(self._bar(label))
-                    self._bars.update(bar, completed=share)
-                    due = time.monotonic() + 0.1
-
-            yield report
-
-    @contextmanager
-    def _bar(self, label: str) -> Iterator[int]:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        if self._bars is None or not self._bars.tasks:
-            self._bars = Progress(
-                console=Console(stderr=True), transient=True, redirect_stdout=False
-            )
-            self._bars.start()
-        bar = self._bars.add_task(label, total=1)
-        try:
-            yield bar
-        finally:
-            self._bars.remove_task(bar)
-            if not self._bars.tasks:
-                self._bars.stop()
 
 
 class Destination:
@@ -124,9 +81,8 @@ class Destination:
 
     def _is_input(self, name: str) -> bool:
         try:
-            return os.path.samestat(
-                os.fstat(0) if name == "-" else os.stat(name), os.stat(self.path or "")
-            )
+            given = os.fstat(0) if name == "-" else os.stat(name)
+            return os.path.samestat(given, os.stat(self.path or ""))
         except (OSError, ValueError):
             return False
 
@@ -136,6 +92,24 @@ class Destination:
     @property
     def suffix(self) -> str:
         return Path(self.path or "").suffix.lower()
+
+    def format(self, suffixes: dict[str, str], *named: str | None) -> str:
+        """The format that was named, or else the one for the file's suffix, or else the first."""
+        given = {choice(name, "format", list(suffixes)) for name in named if name is not None}
+        if len(given) > 1:
+            both = " and ".join(sorted(given))
+            raise InputError(f"{both} cannot go together. Choose one format.")
+        implied = [form for form, suffix in suffixes.items() if suffix == self.suffix]
+        return next(iter([*given, *implied, *suffixes]))
+
+    def show(self, blocks: "Sequence[Block]", width: int | None = None) -> None:
+        """Write a document as text."""
+        from ..output import terminal
+
+        if self.path is None:
+            show(blocks, width)
+        else:
+            self.write(terminal.render(blocks, width))
 
     def write(self, content: str | bytes | Iterable[str]) -> None:
         pieces = [content] if isinstance(content, str | bytes) else content
@@ -155,12 +129,8 @@ class Destination:
             yield sys.stdout.buffer
             return
         try:
-            special = os.path.exists(self.path) and not os.path.isfile(self.path)
-            with (
-                open(self.path, "wb")
-                if special
-                else _replacing(Path(self.path).resolve()) as stream
-            ):
+            device = os.path.exists(self.path) and not os.path.isfile(self.path)
+            with open(self.path, "wb") if device else _replacing(self.path) as stream:
                 yield stream
         except BrokenPipeError:
             raise
@@ -169,8 +139,9 @@ class Destination:
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[BinaryIO]:
+def _replacing(path: str) -> Iterator[BinaryIO]:
     """A file beside the target, which takes its place only once it is complete."""
+    target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         with open(draft, "xb") as stream:

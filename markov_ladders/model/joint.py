@@ -106,9 +106,8 @@ class Joint:
         following = np.where(playing, part.chain.next[state], own)
         finishing = playing & (following == out)
         place = (np.array(pieces) > out).sum(axis=0) + 1
-        following = np.where(
-            playing & (following >= out), out + finishing * place[:, None], following
-        )
+        leaving = playing & (following >= out)
+        following = np.where(leaving, out + finishing * place[:, None], following)
 
         site = np.where(playing, part.strikes[state], NOWHERE)
         sites = np.append(part.sites, np.full(self._shape[0], NOWHERE - 1))

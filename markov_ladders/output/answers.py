@@ -1,18 +1,22 @@
 """The answer to each query, as a document. An answer leads with what was asked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from ..basics.numbers import Exact, Infinite, Number
 from ..queries.absorption import Absorption
+from ..queries.comparison import Compared
 from ..queries.jumps import Jump
 from ..queries.setting import Setting
 from ..queries.squares import Square
-from ..queries.summaries import Analysis, Compared, LengthSummary, OddsSummary
+from ..queries.summaries import QUANTILES, Analysis, LengthSummary, OddsSummary
 from ..spec.board import Board
 from .document import Bars, Block, Heading, Paragraph, Strong, Table, Text
 from .games import banner
+from .records import fields
 from .words import Words
+
+_EFFECTS = {1: "lengthens", 0: "neutral", -1: "shortens"}
 
 
 def _span(low: int, high: int) -> str:
@@ -22,12 +26,25 @@ def _span(low: int, high: int) -> str:
     return f"{low:,}–{high:,}" if high > low else f"{low:,}"
 
 
+def wins_by_players(
+    odds: Mapping[int, OddsSummary], shown: Callable[[Number], str]
+) -> list[list[Text]]:
+    """A row for each number of players, with a cell for each seat of the largest game."""
+    return [
+        [str(players), *map(shown, it.win), *[""] * (max(odds) - players)]
+        for players, it in odds.items()
+    ]
+
+
 class Answers:
     def __init__(self, words: Words) -> None:
         self._words = words
 
     def _say(self, key: str, **values: "Text | int") -> Paragraph:
         return Paragraph(self._words(f"answers.{key}", **values))
+
+    def _lead(self, key: str, **values: "Text | int") -> Heading:
+        return Heading(self._words(f"answers.{key}", **values), 3)
 
     def _label(self, key: str, **values: "Text | int") -> Text:
         return self._words(f"label.{key}", **values)
@@ -56,71 +73,60 @@ class Answers:
             always, saved = (words.decimal(number, 6) for number in saving)
             key = "declined_or_never" if isinstance(saving[1], Infinite) else "declined"
             feet = words.listed(setting.declined)
-            blocks.append(
-                self._say(
-                    key, squares=feet, count=len(setting.declined), saved=saved, always=always
-                )
-            )
+            count = len(setting.declined)
+            blocks.append(self._say(key, squares=feet, count=count, saved=saved, always=always))
         elif saving:
             blocks.append(self._say("none_declined"))
         return blocks
 
     def _headline(self, it: LengthSummary) -> Iterator[Block]:
         words, seats = self._words, len(it.start)
-        game = words(
-            "answers.game_alone" if seats == 1 else f"answers.game_{it.until}", players=seats
-        )
+        game = words(f"answers.game_{'alone' if seats == 1 else it.until}", players=seats)
         if it.mean_if_finished is None:
-            yield Heading(words("answers.never"), 3)
+            yield self._lead("never")
         elif isinstance(it.mean, Infinite):
-            yield Heading(words("answers.maybe", unit=it.unit), 3)
+            yield self._lead("maybe", unit=it.unit)
             yield self._say("finish", **self._stated(it.finish))
             yield self._say("mean_if_finished", unit=it.unit, **self._stated(it.mean_if_finished))
         else:
-            yield Heading(
-                words("answers.mean", game=game, unit=it.unit, **self._stated(it.mean)), 3
-            )
+            yield self._lead("mean", game=game, unit=it.unit, **self._stated(it.mean))
 
-    def _times(self, it: LengthSummary) -> dict[str, str]:
-        """The whole-number figures, by label."""
-        words = self._words
+    def _time(self, it: LengthSummary, figure: str) -> str:
+        """The shortest game, the mode, or the quantile for a share."""
+        time = it.quantiles[figure] if figure in it.quantiles else getattr(it, figure)
+        if time is not None:
+            return self._words.grouped(time)
+        omitted = ("quantiles" if figure in it.quantiles else figure) in it.omitted
+        return self._words.phrase("label.left_out" if omitted else "label.never")
 
-        def shown(time: int | None, figure: str) -> str:
-            absent = "label.left_out" if figure in it.omitted else "label.never"
-            return words.phrase(absent) if time is None else words.grouped(time)
-
-        found = {
-            words.plain(f"label.{key}"): shown(getattr(it, key), key)
-            for key in ("shortest", "mode")
-        }
-        for share, time in it.quantiles.items():
-            label = "label.median" if share == "0.5" else "label.quantile"
-            found[words.plain(label, percent=round(100 * float(share)))] = shown(time, "quantiles")
-        return found
+    def _times(self, *summaries: LengthSummary) -> list[list[Text]]:
+        """A row for each whole-number figure, with a column for each summary."""
+        labels = {figure: self._label(figure) for figure in ("shortest", "mode")}
+        for share in QUANTILES:
+            key = "median" if share == "0.5" else "quantile"
+            labels[share] = self._label(key, percent=round(100 * float(share)))
+        return [
+            [label, *(self._time(it, figure) for it in summaries)]
+            for figure, label in labels.items()
+        ]
 
     def _omissions(self, omitted: Mapping[str, str]) -> list[Block]:
         notes = [self._say("omitted", what=what, why=why) for what, why in omitted.items()]
-        return [Heading(self._words("answers.omissions"), 3), *notes] if notes else []
+        return [self._lead("omissions"), *notes] if notes else []
 
     def length(self, it: LengthSummary) -> list[Block]:
         words = self._words
         blocks = list(self._headline(it))
         if it.by:
-            for key in ("exactly", "within"):
-                blocks.append(
-                    self._say(
-                        key,
-                        n=words.grouped(it.by.n),
-                        unit=it.unit,
-                        **self._stated(getattr(it.by, key)),
-                    )
-                )
+            when = {"n": words.grouped(it.by.n), "unit": it.unit}
+            blocks.append(self._say("exactly", **when, **self._stated(it.by.exactly)))
+            blocks.append(self._say("within", **when, **self._stated(it.by.within)))
         if it.variance_if_finished is not None:
             spread = {"sd": it.sd, "variance": it.variance}
             if isinstance(it.mean, Infinite):
                 spread = {"variance_if_finished": it.variance_if_finished}
             rows = [[self._label(key), *self._cells(number)] for key, number in spread.items()]
-            rows += [[label, time, ""] for label, time in self._times(it).items()]
+            rows += [[*row, ""] for row in self._times(it)]
             blocks.append(Table(["", it.unit, ""], rows, "lrl"))
         if it.table:
             header = [it.unit, self._label("exactly"), "", self._label("within"), ""]
@@ -138,24 +144,20 @@ class Answers:
         return blocks + self._omissions(it.omitted)
 
     def _end(self, board: Board, square: int) -> Text:
-        return self._label(
-            "last" if square == board.squares else "trap" if square in board.traps else "stop",
-            square=square,
-        )
+        key = "last" if square == board.squares else "trap" if square in board.traps else "stop"
+        return self._label(key, square=square)
 
     def absorption(self, board: Board, ends: Absorption) -> list[Block]:
         last = board.squares
         rows = [[self._end(board, square), *self._cells(chance)] for square, chance in ends.items()]
         rows.append([self._label("never_ends"), *self._cells(ends.never)])
-        headline = self._words("answers.absorbed", square=last, **self._stated(ends[last]))
-        return [Heading(headline, 3), Table([*self._labels("ends_on", "chance"), ""], rows, "l")]
+        headline = self._lead("absorbed", square=last, **self._stated(ends[last]))
+        return [headline, Table([*self._labels("ends_on", "chance"), ""], rows, "l")]
 
     def odds(self, it: OddsSummary) -> list[Block]:
         words, seats = self._words, range(1, len(it.win) + 1)
-        key = "answers.chair_wins" if it.roll_off else "answers.seat_wins"
-        blocks: list[Block] = [
-            Heading(words(key, players=len(seats), **self._stated(it.win[0])), 3)
-        ]
+        key = "chair_wins" if it.roll_off else "seat_wins"
+        blocks: list[Block] = [self._lead(key, players=len(seats), **self._stated(it.win[0]))]
         rows = [
             [str(seat), str(it.start[seat - 1]), *self._cells(it.win[seat - 1])] for seat in seats
         ]
@@ -167,7 +169,7 @@ class Answers:
             rows = [
                 [str(seat), *(words.percent(p, 6) for p in it.places[seat - 1])] for seat in seats
             ]
-            blocks += [Heading(words("answers.places"), 3), Table(header, rows)]
+            blocks += [self._lead("places"), Table(header, rows)]
         if it.orders:
             rows = [[",".join(map(str, order)), *self._cells(p)] for order, p in it.orders.items()]
             blocks.append(Table([*self._labels("order", "chance"), ""], rows, "l"))
@@ -182,147 +184,90 @@ class Answers:
                 [self._label(key), *(words.decimal(getattr(each, key)) for each in both)]
                 for key in keys
             ]
-            turns, rolls = map(self._times, both)
-            rows += [[label, turns[label], rolls[label]] for label in turns]
+            rows += self._times(*both)
             blocks.append(Table(["", "turns", "rolls"], rows, "lr"))
         if isinstance(it.turns.mean, Infinite):
             blocks.append(self.absorption(board, it.absorption)[1])
         else:
             blocks.append(self._say("always_ends", square=board.squares))
         if it.odds:
-            seats = range(max(it.odds))
-            header = [
-                self._label("players"),
-                *(self._label("seat_wins", seat=seat + 1) for seat in seats),
-            ]
-            rows = [
-                [
-                    str(count),
-                    *(words.decimal(each.win[seat]) if seat < count else "" for seat in seats),
-                ]
-                for count, each in it.odds.items()
-            ]
-            blocks.append(Table(header, rows, "rl"))
+            seats = range(1, max(it.odds) + 1)
+            header = [self._label("players"), *(self._label("seat_wins", seat=n) for n in seats)]
+            blocks.append(Table(header, wins_by_players(it.odds, words.decimal), "rl"))
             if words.long_fractions:
                 blocks.append(self._say("seat_wins", players=2, **self._stated(it.odds[2].win[0])))
         return blocks + self._omissions(it.turns.omitted | it.omitted)
 
     def _figure(self, number: Number) -> str:
         """For a crowded table: a fraction if they were demanded, and otherwise a decimal."""
-        return (
-            str(number)
-            if self._words.long_fractions and isinstance(number, Exact)
-            else self._words.decimal(number)
-        )
+        whole = self._words.long_fractions and isinstance(number, Exact)
+        return str(number) if whole else self._words.decimal(number)
 
     def squares(self, board: Board, table: Mapping[int, Square], after: int | None) -> list[Block]:
         header = self._labels("square", "turns_left", "finish", "visits")
         header += [] if after is None else [self._label("here", count=after)]
         rows = [
-            [
-                str(square),
-                *(self._figure(it) for it in vars(row).values() if it is not None),
-                self._note(board, square),
-            ]
+            [str(square), *map(self._figure, fields(row).values()), self._note(board, square)]
             for square, row in table.items()
         ]
         return [Table([*header, ""], rows, "rl"), self._say("squares_legend")]
 
     def _note(self, board: Board, square: int) -> Text:
         if square in board.jumps:
-            return self._label(
-                "ladder_to" if square in board.ladders else "snake_to", square=board.jumps[square]
-            )
-        return (
-            self._label("is_trap")
-            if square in board.traps
-            else self._label("is_miss")
-            if square in board.miss_turn
-            else ""
-        )
+            key = "ladder_to" if square in board.ladders else "snake_to"
+            return self._label(key, square=board.jumps[square])
+        if square in board.traps:
+            return self._label("is_trap")
+        return self._label("is_miss") if square in board.miss_turn else ""
 
     def jumps(
         self, table: Mapping[int, Jump], mean: Number, declined: Sequence[int]
     ) -> list[Block]:
-        words = self._words
         if not table:
-            return [Heading(words("answers.no_jumps"), 3)]
-        key = "answers.jumps_never" if isinstance(mean, Infinite) else "answers.jumps"
-        blocks: list[Block] = [Heading(words(key, **self._stated(mean)), 3)]
+            return [self._lead("no_jumps")]
+        key = "jumps_never" if isinstance(mean, Infinite) else "jumps"
+        blocks: list[Block] = [self._lead(key, **self._stated(mean))]
         odd = {at: it.to for at, it in table.items() if it.effect == (1 if it.to > at else -1)}
         for key, up in (("bad_ladders", True), ("good_snakes", False)):
             if found := [f"{at}→{to}" for at, to in odd.items() if (to > at) == up]:
-                blocks.append(self._say(key, jumps=words.listed(found), count=len(found)))
-        rows = []
-        for at, it in table.items():
-            effect = self._label(
-                "declined" if at in declined else ("neutral", "lengthens", "shortens")[it.effect]
-            )
-            figures = map(self._figure, (it.uses, it.hit, it.mean_without))
+                blocks.append(self._say(key, jumps=self._words.listed(found), count=len(found)))
+
+        def row(at: int, it: Jump) -> list[Text]:
             kind = self._label("ladder" if it.to > at else "snake")
-            rows.append(
-                [
-                    kind,
-                    str(at),
-                    str(it.to),
-                    *figures,
-                    Strong((effect, " !")) if at in odd else effect,
-                ]
-            )
-        return [
-            *blocks,
-            Table(
-                ["", *self._labels("from", "to", "uses", "hit", "mean_without", "effect")],
-                rows,
-                "lrrl",
-            ),
-        ]
+            figures = map(self._figure, (it.uses, it.hit, it.mean_without))
+            effect = self._label("declined" if at in declined else _EFFECTS[it.effect])
+            marked = Strong((effect, " !")) if at in odd else effect
+            return [kind, str(at), str(it.to), *figures, marked]
+
+        header = ["", *self._labels("from", "to", "uses", "hit", "mean_without", "effect")]
+        return [*blocks, Table(header, [row(at, it) for at, it in table.items()], "lrrl")]
 
     def comparison(self, rows: Sequence[Compared], others: Sequence[Setting]) -> list[Block]:
         """`others` are the boards after the first, whose rules must be stated too."""
         words, unit = self._words, rows[0].summary.unit
-        best = [row for row in rows if row.best]
-        headline = words("answers.none_best")
-        if best:
-            mean = words.decimal(best[0].summary.mean)
-            headline = words(
-                "answers.best", labels=words.listed(it.label for it in best), value=mean, unit=unit
-            )
-        cells = []
-        for label, _, it, marked in rows:
-            times = list(self._times(it).values())
-            figures = [
-                self._figure(it.mean),
-                words.decimal(it.sd, 6),
-                times[0],
-                times[3],
-                times[5],
-                words.percent(it.finish),
-            ]
-            cells.append(
-                [
-                    Strong(label) if marked else label,
-                    *figures,
-                    Strong(self._label("best")) if marked else "",
-                ]
-            )
-        header = [
-            "",
-            self._label("mean_in", unit=unit),
-            *self._labels("sd_short", "shortest", "median_short"),
-        ]
+        headline = self._lead("none_best")
+        if best := [row for row in rows if row.best]:
+            labels, mean = words.listed(it.label for it in best), best[0].summary.mean
+            headline = self._lead("best", labels=labels, value=words.decimal(mean), unit=unit)
+        header = ["", self._label("mean_in", unit=unit)]
+        header += self._labels("sd_short", "shortest", "median_short")
         header += [self._label("quantile", percent=90), self._label("finish"), ""]
         banners = [line for setting in others for line in banner(setting, words)]
-        return [*banners, Heading(headline, 3), Table(header, cells, "llrrrrrl")]
+        return [*banners, headline, Table(header, list(map(self._compared, rows)), "llrrrrrl")]
+
+    def _compared(self, row: Compared) -> list[Text]:
+        words, it = self._words, row.summary
+        times = [self._time(it, figure) for figure in ("shortest", "0.5", "0.9")]
+        figures = [self._figure(it.mean), words.decimal(it.sd, 6), *times, words.percent(it.finish)]
+        if row.best:
+            return [Strong(row.label), *figures, Strong(self._label("best"))]
+        return [row.label, *figures, ""]
 
     def soundness(self, board: Board, warnings: int) -> list[Block]:
-        counts = {
-            key: len(getattr(board, key)) for key in ("ladders", "snakes", "traps", "miss_turn")
-        }
         parts = [
-            self._words(f"answers.count_{key}", count=count)
-            for key, count in counts.items()
-            if count or key in ("ladders", "snakes")
+            self._words(f"answers.count_{key}", count=len(getattr(board, key)))
+            for key in ("ladders", "snakes", "traps", "miss_turn")
+            if getattr(board, key) or key in ("ladders", "snakes")
         ]
-        key = "answers.warned" if warnings else "answers.sound"
-        return [Heading(self._words(key, parts=self._words.listed(parts), count=warnings), 3)]
+        key = "warned" if warnings else "sound"
+        return [self._lead(key, parts=self._words.listed(parts), count=warnings)]

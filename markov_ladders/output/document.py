@@ -33,6 +33,18 @@ class Math:
         object.__setattr__(self, "atoms", atoms)
 
 
+def atoms(formula: str) -> tuple[Atom, ...]:
+    """A fixed formula, written with a space between its atoms.
+
+    >>> atoms("r ^2 + 1")
+    (Symbol(letter='r', of=''), Power(exponent='2'), '+', '1')
+    """
+    return tuple(
+        Symbol(word) if word.isalpha() else Power(word[1:]) if word[0] == "^" else word
+        for word in formula.split()
+    )
+
+
 @dataclass(frozen=True)
 class Strong:
     text: "Text"

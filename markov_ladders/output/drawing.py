@@ -10,14 +10,8 @@ from ..basics.errors import LimitError
 from ..spec.board import Board
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
-BLUE, ORANGE, GREEN, RED, PINK, SKY = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-)
+BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
+ORANGE, RED, PINK = "#E69F00", "#D55E00", "#CC79A7"
 INK, WOOD, DECLINED = "#222222", "#8A5A1E", "#B5B5B5"
 CELLS, SPECIAL = ("#FFFDF6", "#F1E9D2"), "#FBE38E"
 
@@ -92,11 +86,8 @@ def draw(
         caption = dict(zip((start, board.squares), captions, strict=True)).get(square)
         cells[square] = _shape(corners, SPECIAL if caption else CELLS[square % 2], "#9A927B")
         size = 0.25 if columns <= 12 else 0.3
-        labels.append(
-            Label(
-                at.real - 0.44 + 0.34 * size * len(str(square)), at.imag + 0.32, str(square), size
-            )
-        )
+        inset = 0.34 * size * len(str(square))
+        labels.append(Label(at.real - 0.44 + inset, at.imag + 0.32, str(square), size))
         if caption:
             labels.append(Label(at.real, at.imag - 0.34, caption, min(0.19, 1.3 / len(caption))))
     for square in board.traps:
@@ -104,9 +95,8 @@ def draw(
     for square in board.miss_turn:
         pieces += _pause(centre(square, columns))
     for foot, top in board.ladders.items():
-        pieces += _ladder(
-            centre(foot, columns), centre(top, columns), DECLINED if foot in declined else WOOD
-        )
+        colour = DECLINED if foot in declined else WOOD
+        pieces += _ladder(centre(foot, columns), centre(top, columns), colour)
     for index, (head, tail) in enumerate(board.snakes.items()):
         colour = (GREEN, RED, BLUE, PINK)[index % 4]
         pieces += _snake(centre(head, columns), centre(tail, columns), colour, (-1) ** index)
@@ -157,11 +147,8 @@ def _snake(head: complex, tail: complex, colour: str, hand: int) -> Iterator[Sha
         yield _shape(_oval(point, 0.4 * girth, 0.4 * girth)[::2], "#FFF3B0")
     forward = (spine[0] - spine[1]) / abs(spine[0] - spine[1])
     for fork in (0.05j, -0.05j):
-        yield _shape(
-            [head, head + 0.28 * forward, head + (0.35 + fork) * forward],
-            stroke="#C1121F",
-            width=0.022,
-        )
+        tongue = [head, head + 0.28 * forward, head + (0.35 + fork) * forward]
+        yield _shape(tongue, stroke="#C1121F", width=0.022)
     yield _shape(_oval(head, 0.2, 0.145, forward), colour, INK)
     for side in (0.065j, -0.065j):
         yield _shape(_oval(head + (0.05 + side) * forward, 0.045, 0.045)[::2], "#FFFFFF")

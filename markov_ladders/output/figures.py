@@ -79,9 +79,7 @@ def paint(
         style["linewidth"] = shape.width * points
         if shape.fill:
             axes.add_artist(
-                Polygon(
-                    shape.points, facecolor=shape.fill, edgecolor=shape.stroke or "none", **style
-                )
+                Polygon(shape.points, fc=shape.fill, ec=shape.stroke or "none", **style)
             )
         else:
             x, y = zip(*shape.points, strict=True)
@@ -105,13 +103,6 @@ def write(axes: Axes, x: float, y: float, text: str, size: float, weight: str = 
         "va": "center_baseline",
         "in_layout": False,
     }
-    axes.text(
-        x,
-        y,
-        text,
-        color="white",
-        path_effects=[withStroke(linewidth=size / 4.5, foreground="white")],
-        zorder=3,
-        **style,
-    )
+    edge = withStroke(linewidth=size / 4.5, foreground="white")
+    axes.text(x, y, text, color="white", path_effects=[edge], zorder=3, **style)
     axes.text(x, y, text, color=INK, zorder=4, **style)

@@ -16,22 +16,15 @@ def title(board: Board, words: Words) -> str:
 
 
 def name_and_size(board: Board, words: Words) -> Text:
-    return words(
-        "game.board",
-        name=title(board, words),
-        squares=words.grouped(board.squares),
-        count=board.squares,
-    )
+    squares = words.grouped(board.squares)
+    return words("game.board", name=title(board, words), squares=squares, count=board.squares)
 
 
 def rules_in_words(rules: Rules, words: Words) -> Text:
     """The preset that the rules amount to, whichever they began as, and then each rule."""
-    named = (
-        name for name, it in PRESETS.items() if all(getattr(rules, key) == it[key] for key in it)
-    )
-    return words(
-        f"rules.preset.{next(named, 'other')}", rules=joined(list(_clauses(rules, words)), ", ")
-    )
+    own = {"overshoot": rules.overshoot, "roll_again": rules.roll_again}
+    name = next((name for name, preset in PRESETS.items() if preset == own), "other")
+    return words(f"rules.preset.{name}", rules=joined(list(_clauses(rules, words)), ", "))
 
 
 def _clauses(rules: Rules, words: Words) -> Iterator[Text]:
@@ -40,11 +33,7 @@ def _clauses(rules: Rules, words: Words) -> Iterator[Text]:
     if rules.roll_again == "doubles":
         yield words("rules.again_on_doubles")
     else:
-        yield (
-            words("rules.again", totals=words.listed(again, "or"))
-            if again
-            else words("rules.no_again")
-        )
+        yield words("rules.again" if again else "rules.no_again", totals=words.listed(again, "or"))
     yield words(f"rules.overshoot.{rules.overshoot}")
     if rules.streak_limit and again:
         yield words(f"rules.streak.{rules.streak_penalty}", limit=rules.streak_limit)
@@ -65,11 +54,7 @@ def _clauses(rules: Rules, words: Words) -> Iterator[Text]:
 
 def _die(rules: Rules, words: Words) -> Text:
     if fair := dice_of(rules.die):
-        return (
-            words("rules.coin")
-            if fair == (1, 2)
-            else words("rules.dice", count=fair[0], faces=fair[1])
-        )
+        return words("rules.coin" if fair == (1, 2) else "rules.dice", count=fair[0], faces=fair[1])
     if isinstance(rules.die, Mapping):
         weights = [f"{face}: {weight}" for face, weight in rules.die.items()]
         return words("rules.weighted", faces=words.listed(weights, most=12))

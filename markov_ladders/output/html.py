@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,21 +47,17 @@ def _atom(atom: Atom) -> str:
 
 
 def _math(math: Math) -> str:
-    return (
-        " ".join(map(_atom, math.atoms))
-        .replace("( ", "(")
-        .replace(" )", ")")
-        .replace(" <sup>", "<sup>")
-    )
+    spaced = " ".join(map(_atom, math.atoms))
+    return spaced.replace("( ", "(").replace(" )", ")").replace(" <sup>", "<sup>")
 
 
 def _text(text: Text) -> str:
-    parts = (
-        (_math(it) if isinstance(it, Math) else escape(it), strong) for it, strong in spans(text)
-    )
-    return "".join(
-        f"<strong>{part}</strong>" if strong and part else part for part, strong in parts
-    )
+    return "".join(starmap(_span, spans(text)))
+
+
+def _span(piece: str | Math, strong: bool) -> str:
+    inner = _math(piece) if isinstance(piece, Math) else escape(piece)
+    return f"<strong>{inner}</strong>" if strong and inner else inner
 
 
 def _block(block: Block) -> str:
@@ -74,16 +71,8 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Bars(rows):
-            return _table(
-                Table(
-                    [],
-                    [
-                        (label, "█" * round(30 * share) + f" {figure}")
-                        for label, share, figure in rows
-                    ],
-                    "rl",
-                )
-            )
+            bars = [(label, f"{'█' * round(30 * share)} {figure}") for label, share, figure in rows]
+            return _table(Table([], bars, "rl"))
         case Picture(drawing, _):
             return f"<figure>{svg(drawing)}</figure>"
         case Space(lines):

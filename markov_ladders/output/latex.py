@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import starmap
 
 from ..basics.numbers import integer_text
 from .document import (
@@ -88,13 +89,12 @@ def formula(math: Math) -> str:
 
 
 def _text(text: Text) -> str:
-    parts = (
-        (f"${formula(it)}$" if isinstance(it, Math) else escape(it), strong)
-        for it, strong in spans(text)
-    )
-    return "".join(
-        rf"\textbf{{\boldmath {part}}}" if strong and part else part for part, strong in parts
-    )
+    return "".join(starmap(_span, spans(text)))
+
+
+def _span(piece: str | Math, strong: bool) -> str:
+    inner = f"${formula(piece)}$" if isinstance(piece, Math) else escape(piece)
+    return rf"\textbf{{\boldmath {inner}}}" if strong and inner else inner
 
 
 def _block(block: Block) -> str:

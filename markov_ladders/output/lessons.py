@@ -1,26 +1,16 @@
 """A worked solution, and a worksheet with its key, each put together from the same steps."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ..basics.errors import InputError
 from ..teaching.exercises import Exercises
 from ..teaching.lesson import Lesson
-from . import html, latex, markdown, terminal
 from .document import Block, Heading, Paragraph, Space, Text
 from .games import banner, contents, picture, title
 from .steps import Steps
 from .words import Words
-
-TEXT_WIDTH = 88
-
-
-def render(blocks: list[Block], form: str, words: Words) -> str:
-    if form == "html":
-        return html.render(blocks, words.language)
-    if form == "text":
-        return terminal.render(blocks, TEXT_WIDTH)
-    return latex.render(blocks) if form == "latex" else markdown.render(blocks)
 
 
 def _opening(lesson: Lesson, words: Words) -> list[Block]:
@@ -50,10 +40,8 @@ def _sections(steps: Steps) -> Iterator[tuple[str, Iterable[Block]]]:
         return
     yield "row", steps.row(lesson.jump_row)
     for state in lesson.overshoot_rows[:1]:
-        yield (
-            "bounce" if lesson.setting.rules.overshoot == "bounce" else "overshoot",
-            steps.overshoot(state),
-        )
+        bounces = lesson.setting.rules.overshoot == "bounce"
+        yield "bounce" if bounces else "overshoot", steps.overshoot(state)
     if lesson.telling_run:
         yield "run", steps.run(lesson.telling_run)
     if lesson.small:
@@ -75,12 +63,10 @@ def _sections(steps: Steps) -> Iterator[tuple[str, Iterable[Block]]]:
 
 def _longest_jump_removed(steps: Steps) -> list[Block]:
     jumps = steps.lesson.setting.played.jumps
+    if not jumps:
+        return []
     try:
-        return (
-            list(steps.without(max(jumps, key=lambda at: abs(jumps[at] - at)), worked=False))
-            if jumps
-            else []
-        )
+        return list(steps.without(max(jumps, key=lambda at: abs(jumps[at] - at)), worked=False))
     except InputError:  # Without it, no choice of ladders is sure to finish.
         return []
 
@@ -96,9 +82,7 @@ def _exercises(chosen: Exercises, words: Words, columns: bool) -> Iterator[_Exer
     steps, label = Steps(lesson, words, columns), lesson.table.label
 
     def ask(key: str, room: int, *answer: Iterable[Block], **values: "Text | int") -> _Exercise:
-        return _Exercise(
-            words(f"worksheet.{key}", **values), room, [it for part in answer for it in part]
-        )
+        return _Exercise(words(f"worksheet.{key}", **values), room, chain(*answer))
 
     yield ask("states" if lesson.small else "states_large", 3, steps.states())
     yield ask("row", 6, steps.row(chosen.row), square=label(chosen.row))
@@ -113,22 +97,13 @@ def _exercises(chosen: Exercises, words: Words, columns: bool) -> Iterator[_Exer
     if lesson.length.finish():
         yield ask("shortest", 4, steps.shortest())
     if chosen.by is not None:
-        yield ask(
-            "by",
-            7,
-            steps.finishing_by(range(len(lesson.shortest_route), chosen.by + 1)),
-            count=chosen.by,
-        )
+        times = range(len(lesson.shortest_route), chosen.by + 1)
+        yield ask("by", 7, steps.finishing_by(times), count=chosen.by)
     if not lesson.small:
         yield ask("equation", 4, steps.equations([chosen.equation]), square=label(chosen.equation))
         return
-    yield ask(
-        "mean" if steps.certain else "mean_over",
-        12,
-        steps.equations(lesson.states),
-        steps.solution(lesson.states),
-        steps.answer(),
-    )
+    working = steps.equations(lesson.states), steps.solution(lesson.states), steps.answer()
+    yield ask("mean" if steps.certain else "mean_over", 12, *working)
     if not steps.certain:
         yield ask("finish", 10, steps.finishing())
     if chosen.jump is not None:

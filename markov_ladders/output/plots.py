@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -15,9 +14,11 @@ from matplotlib.ticker import MaxNLocator
 from ..basics.errors import LimitError
 from ..basics.numbers import Infinite, Number, to_float
 from ..basics.text import visible
+from ..queries.comparison import Compared
+from ..queries.listing import Bin
 from ..queries.matrix import Matrix
 from ..queries.setting import Setting
-from ..queries.summaries import Bin, Compared, LengthSummary, OddsSummary
+from ..queries.summaries import LengthSummary, OddsSummary
 from ..verification.verdict import Verdict
 from .document import Text, plain
 from .drawing import BLUE, GREEN, INK, ORANGE, RED, SKY, centre, grid_columns
@@ -49,9 +50,8 @@ class Plots:
         self, key: str, size: tuple[float, float], **values: "Text | int"
     ) -> tuple[Figure, Axes]:
         words, setting = self._words, self._setting
-        heading = words(
-            key if "." in key else f"plot.{key}", name=title(setting.board, words), **values
-        )
+        key = key if "." in key else f"plot.{key}"
+        heading = words(key, name=title(setting.board, words), **values)
         return titled(heading, rules_in_words(setting.rules, words), size)
 
     def _chart(
@@ -59,7 +59,7 @@ class Plots:
     ) -> tuple[Figure, Axes]:
         figure, axes = self._titled(key, (8, 5), **values)
         axes.set(xlabel=plain(across), ylabel=plain(up))
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(local_ticks(self._words))
         axes.yaxis.set_major_formatter(local_ticks(self._words, percent=True))
         axes.grid(axis="y")
@@ -84,34 +84,23 @@ class Plots:
         drawn = drawing(setting.board, words, setting.rules.start, setting.declined)
         size, points = board_size(drawn, margin=1.2)
         figure, axes = self._titled(key, size, **about)
-        jumps = setting.played.jumps
-        passed = {at for at in jumps if key == "turns-left" or not values[at]} - {
-            setting.rules.start
-        }
+        passed = {at for at in setting.played.jumps if key == "turns-left" or not values[at]}
+        passed.discard(setting.rules.start)
         shown = {square: values[square] for square in drawn.cells if square not in passed}
-        most = (
-            max((_finite(it) for it in shown.values() if not isinstance(it, Infinite)), default=1)
-            or 1
-        )
-        scale = ScalarMappable(
-            PowerNorm(0.5, 0, most) if key == "position" else Normalize(0, most),
-            _part_of("YlGnBu", 0, 0.75),
-        )
+        finite = [_finite(it) for it in shown.values() if not isinstance(it, Infinite)]
+        most = max(finite, default=1) or 1
+        norm = PowerNorm(0.5, 0, most) if key == "position" else Normalize(0, most)
+        scale = ScalarMappable(norm, _part_of("YlGnBu", 0, 0.75))
         fills = {
             at: "#BBBBBB" if isinstance(it, Infinite) else scale.to_rgba(np.array(float(it)))
             for at, it in shown.items()
         }
-        paint(
-            axes,
-            drawn._replace(labels=[it for it in drawn.labels if it.text.isdigit()]),
-            points,
-            dict.fromkeys(drawn.cells, "white") | fills,
-        )
+        numbered = drawn._replace(labels=[it for it in drawn.labels if it.text.isdigit()])
+        paint(axes, numbered, points, dict.fromkeys(drawn.cells, "white") | fills)
         for square, value in shown.items() if len(shown) <= 450 else ():
             at = centre(square, grid_columns(setting.board))
-            write(
-                axes, at.real, at.imag - 0.15, self._brief(value, key == "position"), 0.24 * points
-            )
+            text = self._brief(value, percent=key == "position")
+            write(axes, at.real, at.imag - 0.15, text, 0.24 * points)
         ticks = local_ticks(words, percent=key == "position")
         figure.colorbar(
             scale, ax=axes, shrink=0.7, label=words.plain(f"plot.{key}_scale"), format=ticks
@@ -123,46 +112,30 @@ class Plots:
             return "∞"
         if 0 < value < 0.001 or (value == 0 and value.error):
             return self._words.local("<0.1%" if percent else "<0.001")
-        return (
-            self._words.percent(value, 2)
-            if percent
-            else self._words.decimal(value, 3 if value >= 1 else 2)
-        )
+        if percent:
+            return self._words.percent(value, 2)
+        return self._words.decimal(value, 3 if value >= 1 else 2)
 
-    def _bars(self, axes: Axes, bins: Sequence[Bin], **style: Any) -> None:
+    def _bars(self, axes: Axes, bins: Sequence[Bin]) -> None:
         width = _finite(bins[0].high - bins[0].low + 1)
         middles = [_finite(it.low + it.high) / 2 for it in bins]
-        axes.bar(
-            middles,
-            [float(it.chance) for it in bins],
-            width * (0.85 if len(bins) < 80 else 1),
-            **style,
-        )
+        chances = [float(it.chance) for it in bins]
+        axes.bar(middles, chances, width * (0.85 if len(bins) < 80 else 1), color=SKY)
 
     def length(self, it: LengthSummary) -> Figure:
         words = self._words
         width = it.bins[0].high - it.bins[0].low + 1 if it.bins else 1
-        figure, axes = self._chart(
-            "length",
-            self._span(it),
-            words("plot.chance_per", count=width, width=words.local(f"{_finite(width):,.10g}")),
-        )
+        up = words("plot.chance_per", count=width, width=words.local(f"{_finite(width):,.10g}"))
+        figure, axes = self._chart("length", self._span(it), up)
         if not it.bins or it.mean_if_finished is None:
             return self._empty(figure, axes)
-        self._bars(axes, it.bins, color=SKY)
+        self._bars(axes, it.bins)
         key = "plot.mean_if_finished" if isinstance(it.mean, Infinite) else "plot.mean"
-        axes.axvline(
-            _finite(it.mean_if_finished),
-            color=RED,
-            label=words.plain(key, value=words.decimal(it.mean_if_finished, 5)),
-        )
+        label = words.plain(key, value=words.decimal(it.mean_if_finished, 5))
+        axes.axvline(_finite(it.mean_if_finished), color=RED, label=label)
         if median := it.quantiles["0.5"]:
-            axes.axvline(
-                _finite(median),
-                color=INK,
-                linestyle="--",
-                label=words.plain("plot.median", value=words.grouped(median)),
-            )
+            label = words.plain("plot.median", value=words.grouped(median))
+            axes.axvline(_finite(median), color=INK, linestyle="--", label=label)
         axes.legend()
         return figure
 
@@ -173,10 +146,8 @@ class Plots:
     def cdf(self, it: LengthSummary) -> Figure:
         words, rows = self._words, it.table
         figure, axes = self._chart("cdf", self._span(it), words("plot.chance_by"))
-        times, chances = (
-            [0.0, *(_finite(row.n) for row in rows)],
-            [0.0, *(float(row.within) for row in rows)],
-        )
+        times = [0.0, *(_finite(row.n) for row in rows)]
+        chances = [0.0, *(float(row.within) for row in rows)]
         axes.step(times, chances, where="post", color=BLUE, linewidth=2)
         for share in ("0.5", "0.9"):
             if time := it.quantiles[share]:

@@ -1,67 +1,15 @@
-"""Answers for programs: JSON, CSV and the clean form of a board file."""
+"""Each answer as a record, with the keys that JSON and CSV promise."""
 
-import csv
-import io
-import json
-import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, TypeAlias
 
-from ..basics.numbers import Approximate, Exact, Infinite, Number, to_float
-from ..basics.text import visible
 from ..queries.absorption import Absorption
+from ..queries.comparison import Compared
 from ..queries.matrix import Matrix
 from ..queries.setting import Setting
-from ..queries.summaries import Analysis, Compared, LengthSummary, OddsSummary
+from ..queries.summaries import Analysis, LengthSummary, OddsSummary
 from ..verification.verdict import Verdict
-
-Record: TypeAlias = dict[str, Any]
-
-
-def number(value: Number) -> Record:
-    nearest = to_float(value)
-    exact = (
-        None
-        if isinstance(value, Approximate)
-        else str(value)
-        if isinstance(value, Exact)
-        else "inf"
-    )
-    return {
-        "value": nearest if math.isfinite(nearest) else None,
-        "decimal": value.decimal,
-        "exact": exact,
-        "error": value.error if math.isfinite(value.error) else None,
-    }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Exact | Approximate | Infinite):
-        return number(value)
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def to_json(record: Record) -> str:
-    """Indented, except that a Number, or a list of plain values, keeps to one line."""
-    return _laid_out(_plain(record), "") + "\n"
-
-
-def _laid_out(value: Any, margin: str) -> str:
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    if not any(isinstance(item, dict | list) for item in items):
-        return json.dumps(value, allow_nan=False)
-    inner = margin + "  "
-    keys = (
-        [f"{json.dumps(key)}: " for key in value] if isinstance(value, dict) else [""] * len(value)
-    )
-    body = ",\n".join(
-        f"{inner}{key}{_laid_out(item, inner)}" for key, item in zip(keys, items, strict=True)
-    )
-    return f"{{\n{body}\n{margin}}}" if isinstance(value, dict) else f"[\n{body}\n{margin}]"
+from .data import Record
 
 
 def game(setting: Setting) -> Record:
@@ -143,22 +91,18 @@ def matrix(it: Matrix) -> Record:
         "part": it._part,
         "power": it._power,
         "transposed": it._transposed,
+        "states": it.states,
     }
-    record |= (
-        {"states": it.states, "targets": it.targets} if it._part == "R" else {"states": it.states}
-    )
-    return record | {
-        "entries": [(row, column, str(chance)) for row, column, chance in it.entries()]
-    }
+    if it._part == "R":
+        record["targets"] = it.targets
+    return record | {"entries": [(row, column, str(p)) for row, column, p in it.entries()]}
 
 
 def verdict(it: Verdict) -> Record:
+    keys = "pvalue", "alpha", "games", "unit", "players", "read_as", "expected_mean"
     return {
         "verdict": "consistent" if it.ok else "inconsistent",
-        **{
-            key: getattr(it, key)
-            for key in ("pvalue", "alpha", "games", "unit", "players", "read_as", "expected_mean")
-        },
+        **{key: getattr(it, key) for key in keys},
         "tests": [asdict(test) for test in it.tests],
         "detectable": it.detectable,
         "detectable_in": it.detectable_in,
@@ -166,63 +110,3 @@ def verdict(it: Verdict) -> Record:
         "first_wrong": it.first_wrong and asdict(it.first_wrong),
         "notes": it.notes,
     }
-
-
-def csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        text = visible(value)
-        return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
-
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(map(cell, row) for row in rows)
-    return buffer.getvalue()
-
-
-def to_csv(rows: Sequence[Record]) -> str:
-    """A Number has a column for its decimal, and at the end two for its fraction and error."""
-    first = rows[0] if rows else {}
-    numbers = [
-        key
-        for key in first
-        if any(isinstance(row[key], Exact | Approximate | Infinite) for row in rows)
-    ]
-    lines: list[list[object]] = [
-        [*first, *(f"{key}_{part}" for key in numbers for part in ("exact", "error"))]
-    ]
-    for row in rows:
-        found = {key: number(row[key]) if row[key] is not None else {} for key in numbers}
-        cells = [found[key].get("decimal") if key in found else value for key, value in row.items()]
-        lines.append(
-            [*cells, *(found[key].get(part) for key in numbers for part in ("exact", "error"))]
-        )
-    return csv_lines(lines)
-
-
-def board_file(setting: Setting, form: str) -> str:
-    """The board with every rule written out, as TOML or as JSON."""
-    board, rules = setting.board.to_dict(), setting.rules.to_dict()
-    if form == "json":
-        return to_json(board | {"rules": rules})
-    tables = {"ladders": board.pop("ladders"), "snakes": board.pop("snakes"), "rules": rules}
-    parts = ["".join(f"{key} = {_toml(value)}\n" for key, value in board.items() if value)]
-    for name, table in tables.items():
-        if table:
-            parts.append(
-                f"[{name}]\n" + "".join(f"{key} = {_toml(it)}\n" for key, it in table.items())
-            )
-    return "\n".join(parts)
-
-
-def _toml(value: object) -> str:
-    """JSON's values are TOML's, except for tables and for escapes past 16 bits."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
-    return re.sub(
-        "[^ -~]",
-        lambda it: f"\\u{ord(it[0]):04X}" if it[0] <= "\uffff" else f"\\U{ord(it[0]):08X}",
-        json.dumps(value, ensure_ascii=False),
-    )

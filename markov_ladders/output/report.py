@@ -8,6 +8,7 @@ from ..basics.numbers import Infinite, Number
 from ..solvers.chain import Array
 from ..teaching.tour import Tour
 from . import html
+from .answers import wins_by_players
 from .document import Block, Paragraph, Table, Text, plain
 from .drawing import centre, grid_columns
 from .games import banner, contents, drawing, title
@@ -61,13 +62,10 @@ def _answers(tour: Tour, words: Words) -> list[Block]:
     ]
     blocks: list[Block] = [Table([], rows, "lrl")]
     if analysis.odds:
-        seats = range(max(analysis.odds))
-        header = [words("report.players"), *(words("report.seat", seat=seat + 1) for seat in seats)]
-        rows = [
-            [str(count), *(words.percent(it.win[seat]) if seat < count else "" for seat in seats)]
-            for count, it in analysis.odds.items()
-        ]
-        blocks += [Paragraph(words("report.odds")), Table(header, rows)]
+        seats = range(1, max(analysis.odds) + 1)
+        header = [words("report.players"), *(words("report.seat", seat=seat) for seat in seats)]
+        wins = Table(header, wins_by_players(analysis.odds, words.percent))
+        blocks += [Paragraph(words("report.odds")), wins]
     return blocks
 
 
@@ -79,6 +77,7 @@ def _sparse(chances: Array) -> list[list[int]]:
 def _data(tour: Tour, words: Words) -> dict[str, Any]:
     setting, table = tour.setting, tour.setting.moves
     board, mean = setting.board, tour.analysis.turns.mean_if_finished
+    bins = tour.bins if mean and mean < PLAYABLE_TURNS else []
     centres = (centre(square, grid_columns(board)) for square in range(board.squares + 1))
     return {
         "marks": [words.phrase("number.decimal_mark"), words.phrase("number.thousands_mark")],
@@ -94,9 +93,7 @@ def _data(tour: Tour, words: Words) -> dict[str, Any]:
             None if isinstance(it, Infinite) else words.decimal(it, 5) for it in tour.turns_left
         ],
         "finish": [words.percent(chance) for chance in tour.finish],
-        "bins": [[it.low, it.high, float(it.chance)] for it in tour.bins]
-        if mean and mean < PLAYABLE_TURNS
-        else [],
+        "bins": [[it.low, it.high, float(it.chance)] for it in bins],
         "mean": mean and words.decimal(mean, 5),
         "model": {
             "start": table.state(setting.rules.start),

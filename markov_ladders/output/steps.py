@@ -2,17 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from heapq import nlargest
 from itertools import pairwise
 
 from ..basics.numbers import Exact, Infinite, Number
 from ..model.moves import Move
 from ..queries.matrix import Matrix
 from ..teaching.lesson import TRIAL_GAMES, Equation, Lesson, Run
-from .document import Atom, Block, Formulas, Math, Paragraph, Power, Symbol, Table, Text, joined
+from .document import (
+    Atom,
+    Block,
+    Formulas,
+    Math,
+    Paragraph,
+    Power,
+    Symbol,
+    Table,
+    Text,
+    atoms,
+    joined,
+)
 from .matrices import grid
 from .words import Words
 
 MOST_ROWS = 12
+SERIES = atoms("1 + r + r ^2 + r ^3 + … = 1 / ( 1 − r )")
+INVERSE = Math(*atoms("N = I + Q + Q ^2 + … = ( I − Q ) ^-1"))
 
 
 def _sum(terms: Iterable[Iterable[Atom]]) -> list[Atom]:
@@ -60,17 +75,9 @@ class Steps:
     def told(self, move: Move) -> Text:
         """What a throw does, in a phrase."""
         words, board = self._words, self.lesson.setting.board
-        landing = move.path[0] if move.path else move.rest
-        excess = move.target - board.squares
-        parts = [
-            words(
-                f"move.{move.how}",
-                square=landing,
-                last=board.squares,
-                excess=excess,
-                target=move.target,
-            )
-        ]
+        landing, last = move.path[0] if move.path else move.rest, board.squares
+        overshoot = {"last": last, "target": move.target, "excess": move.target - last}
+        parts = [words(f"move.{move.how}", square=landing, **overshoot)]
         parts += [
             words("move.ladder" if top > foot else "move.snake", square=top)
             for foot, top in pairwise(move.path)
@@ -90,9 +97,8 @@ class Steps:
         square, chance = self._heads("square", "chance")
         if len(row) <= MOST_ROWS:
             return Table([square, *names], [[chance, *values]])
-        likeliest = sorted(
-            sorted(range(len(row)), key=lambda at: -float(list(row.values())[at]))[: MOST_ROWS - 2]
-        )
+        chances = [float(it) for it in row.values()]
+        likeliest = sorted(nlargest(MOST_ROWS - 2, range(len(row)), key=chances.__getitem__))
         rest = self._words("list.more", count=len(row) - len(likeliest))
         return Table(
             [square, *(names[at] for at in likeliest), rest],
@@ -128,39 +134,20 @@ class Steps:
         path = " → ".join([square, *(self._label(move.next) for move in run.path)])
         if run.returns:
             yield self.say("circle", square=square, path=path, chance=words.value(run.returns))
-            r = Symbol("r")
-            series: list[Atom] = [1, "+", r, "+", r, Power("2"), "+", r, Power("3"), "+", "…"]
-            yield Formulas(
-                [
-                    Math(
-                        *series,
-                        "=",
-                        1,
-                        "/",
-                        "(",
-                        1,
-                        "−",
-                        r,
-                        ")",
-                        *words.equals(run.rolls[run.state]),
-                    )
-                ]
-            )
-            yield self.say("series", square=square)
+            yield Formulas([Math(*SERIES, *words.equals(run.rolls[run.state]))])
+            yield self.say("series", square=square, count=len(run.rolls))
         else:
             yield self.say("no_circle", square=square, path=path)
         rows: list[list[Text]] = [
             [self._label(at), words.value(count)] for at, count in run.rolls.items()
         ]
-        yield Table(
-            self._heads("rolling_from", "times"),
-            _abridged(rows, MOST_ROWS),
-        )
+        if rows[1:]:
+            yield Table(self._heads("rolling_from", "times"), _abridged(rows, MOST_ROWS))
         row = lesson.turn_row(run.state)
         ways = {target: self._ways(run, target) for target in row}
         target = max(row, key=lambda it: len(ways[it]) if len(ways[it]) <= 4 else -len(ways[it]))
         if all(map(words.is_short, run.rolls.values())) and len(ways[target]) <= MOST_ROWS:
-            yield self.say("one_entry", square=self._label(target))
+            yield self.say("one_entry", square=self._label(target), count=len(run.rolls))
             yield Formulas([Math(*_sum(ways[target]), *words.equals(row[target]))])
         yield self.say("whole_turn", square=square)
         yield self._chances(row)
@@ -178,7 +165,7 @@ class Steps:
         return ways
 
     def _grid(self, matrix: Matrix) -> Table:
-        return grid(matrix.transpose() if self._columns else matrix, self._words)
+        return grid(matrix.transpose() if self._columns else matrix, self._words, self._words.value)
 
     def _turned(self, key: str) -> str:
         return f"{key}_{'columns' if self._columns else 'rows'}"
@@ -228,62 +215,37 @@ class Steps:
 
     def fundamental(self) -> Iterator[Block]:
         lesson = self.lesson
-        n, q, identity = Symbol("N"), Symbol("Q"), Symbol("I")
-        inverse = Math(
-            n,
-            "=",
-            identity,
-            "+",
-            q,
-            "+",
-            q,
-            Power("2"),
-            "+",
-            "…",
-            "=",
-            "(",
-            identity,
-            "−",
-            q,
-            ")",
-            Power("-1"),
-        )
         if not lesson.small:
             yield self.say("fundamental_large", count=len(lesson.states))
-            yield Formulas([inverse])
+            yield Formulas([INVERSE])
             return
         for part in "QR":
             yield self.say(part.lower())
             yield self._grid(lesson.matrix.part(part))
         yield self.say("n")
-        yield Formulas([inverse])
+        yield Formulas([INVERSE])
         yield self._grid(lesson.matrix.part("N"))
         yield self.say(self._turned("n_sum"), square=self._label(lesson.start))
         visits = lesson.matrix.part("N").to_fractions()[lesson.states.index(lesson.start)]
         if all(map(self._words.is_short, visits)):
-            total = lesson.turns_left([lesson.start])[lesson.start]
-            yield Formulas([Math(*_sum([it] for it in visits if it), *self._words.equals(total))])
+            total = self._words.equals(lesson.turns_in_all)
+            yield Formulas([Math(*_sum([it] for it in visits if it), *total)])
 
     def _stated(self, number: Number) -> Math:
-        atoms = self._words.equals(number)
-        return Math(*atoms[atoms[0] == "=" :])
+        sign, *rest = self._words.equals(number)
+        return Math(*rest) if sign == "=" else Math(sign, *rest)
 
     def answer(self) -> Iterator[Block]:
         lesson, law = self.lesson, self.lesson.length
         if self.certain:
             yield self.say("answer", mean=self._stated(law.mean()))
         elif law.finish():
-            yield self.say(
-                "answer_maybe",
-                chance=self._stated(law.finish()),
-                mean=self._stated(law.mean_if_finished()),
-            )
+            chance, mean = self._stated(law.finish()), self._stated(law.mean_if_finished())
+            yield self.say("answer_maybe", chance=chance, mean=mean)
         else:
             yield self.say("answer_never")
         if lesson.states and not self.certain:
-            yield self.say(
-                "answer_over", mean=self._stated(lesson.turns_left([lesson.start])[lesson.start])
-            )
+            yield self.say("answer_over", mean=self._stated(lesson.turns_in_all))
 
     def check(self) -> Iterator[Block]:
         """The first equation with the values put in. In fractions the sum is worked out afresh."""
@@ -294,15 +256,10 @@ class Steps:
         terms += [[p, "×", *words.value(values[to]).atoms] for to, p in equation.terms.items()]
         total: Number = values[lesson.start]
         if all(isinstance(value, Exact) for value in values.values()):
-            total = Exact(
-                equation.constant
-                + sum(p * Fraction(values[to]) for to, p in equation.terms.items())
-            )
-        result = (
-            words.equals(total)
-            if all(map(words.is_short, values.values()))
-            else ("≈", words.decimal(total, 5))
-        )
+            onward = sum(p * Fraction(values[to]) for to, p in equation.terms.items())
+            total = Exact(equation.constant + onward)
+        short = all(map(words.is_short, values.values()))
+        result = words.equals(total) if short else ("≈", words.decimal(total, 5))
         yield self.say("check", symbol=Math(Symbol("E", self._label(lesson.start))))
         yield Formulas([Math(*_sum(terms), *result)])
         if lesson.trial is not None:

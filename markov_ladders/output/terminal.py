@@ -30,10 +30,8 @@ BAR_WIDTH = 40
 def lines(blocks: Sequence[Block]) -> Iterator[Line]:
     """Paragraphs that follow one another are kept together. Other blocks stand apart."""
     for index, block in enumerate(blocks):
-        together = isinstance(block, Paragraph) and isinstance(
-            blocks[index - 1], Paragraph | Heading
-        )
-        if index and not together:
+        follows_text = isinstance(blocks[index - 1], Paragraph | Heading)
+        if index and not (follows_text and isinstance(block, Paragraph)):
             yield []
         yield from _lines(block)
 

@@ -13,15 +13,8 @@ def verdict_document(verdict: Verdict, words: Words) -> list[Block]:
     pvalue = words.chance_of_error(verdict.pvalue)
     outcome = "consistent" if verdict.ok else "inconsistent" if verdict.pvalue else "impossible"
     blocks: list[Block] = [Paragraph(verdict.read_as)] if verdict.read_as else []
-    blocks.append(
-        say(
-            "counted",
-            games=games,
-            unit=verdict.unit,
-            count=verdict.players,
-            mean=words.decimal(verdict.expected_mean, 6),
-        )
-    )
+    mean = words.decimal(verdict.expected_mean, 6)
+    blocks.append(say("counted", games=games, unit=verdict.unit, count=verdict.players, mean=mean))
     blocks.append(Heading(words(f"verify.{outcome}", pvalue=pvalue, alpha=f"{verdict.alpha:g}"), 3))
     if wrong := verdict.first_wrong:
         blocks.append(say("first_wrong", line=wrong.line, message=wrong.message))

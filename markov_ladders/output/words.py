@@ -37,9 +37,8 @@ class Words:
     """
 
     def __init__(self, language: str = "en", long_fractions: bool = False) -> None:
-        self.language = choice(
-            language, "language", sorted(it.stem for it in CATALOGUES.glob("*.toml"))
-        )
+        known = sorted(path.stem for path in CATALOGUES.glob("*.toml"))
+        self.language = choice(language, "language", known)
         self._own, self._english = phrases(self.language), phrases("en")
         self.long_fractions = long_fractions
 
@@ -95,11 +94,9 @@ class Words:
 
     def value(self, number: Number, digits: int = 6) -> Math:
         """A short fraction, or else a decimal."""
-        return Math(
-            number
-            if isinstance(number, Exact) and self.is_short(number)
-            else self.decimal(number, digits)
-        )
+        if isinstance(number, Exact) and self.is_short(number):
+            return Math(number)
+        return Math(self.decimal(number, digits))
 
     def equals(self, number: Number, digits: int = 6) -> tuple[Any, ...]:
         """The atoms "= 7/3 ≈ 2.33333", less whichever adds nothing."""

@@ -32,9 +32,8 @@ def ladders_to_decline(board: Board, rules: Rules) -> frozenset[int]:
     squares = np.flatnonzero(safe[:-1])
     while True:
         table = MoveTable(board.with_jumps(remove=declined), rules)
-        improve = partial(
-            _improved, board, table, Course(table.turns, squares, table.goal), squares
-        )
+        course = Course(table.turns, squares, table.goal)
+        improve = partial(_improved, board, table, course, squares)
         better = None
         with suppress(LimitError):
             better = run(improve, Level(0, limits.EASY_SECONDS / 4))

@@ -59,9 +59,8 @@ def length_law(
         return RaceLaw(_race(table, squares, unit), last, each=unit == "turns")
     if unit != "rolls" and not last and _is_crowd(table, squares):
         crowd = _crowd(table, squares, budget)
-        return (
-            crowd if unit == "turns" else Rounds(crowd, seats, partial(crowd.moment, stride=seats))
-        )
+        in_rounds = Rounds(crowd, seats, partial(crowd.moment, stride=seats))
+        return crowd if unit == "turns" else in_rounds
     joint = Joint(table, squares, play_on=last)
 
     def law(clock: str) -> Law:
@@ -104,9 +103,8 @@ class _JointGame:
 
     def finishers(self, play_on: bool, level: Level) -> Finishers:
         edges, groups, orders = self._joint.finishes()
-        return dict(
-            zip(orders, self._flows.crossings(edges, groups, len(orders), level), strict=True)
-        )
+        chances = self._flows.crossings(edges, groups, len(orders), level)
+        return dict(zip(orders, chances, strict=True))
 
     @cached_property
     def _sure(self) -> bool:
@@ -115,9 +113,8 @@ class _JointGame:
     def nobody(self, level: Level) -> Real:
         if self._sure:
             return fmpq(0)
-        return fmpq(1) - sum(
-            p for order, p in self.finishers(False, level).items() if len(order) == 1
-        )
+        wins = (chance for order, chance in self.finishers(False, level).items() if not order[1:])
+        return fmpq(1) - sum(wins)
 
 
 class _Tallied:

@@ -13,7 +13,7 @@ from ..model.moves import MoveTable
 from ..solvers.chain import Array, Chain
 from ..solvers.course import Course
 from ..solvers.flows import Flows
-from ..solvers.precision import Demand, Level, Real, decide, settle, settle_one, sign
+from ..solvers.precision import Demand, Level, Real, afford, decide, settle, settle_one, sign
 from .setting import Setting
 
 
@@ -25,17 +25,13 @@ class Jump:
     uses: Number  # in an average game
     hit: Number  # the chance of ever taking it
     mean_without: Number  # the mean turns, if this jump alone were gone
-    effect: (
-        int  # 1 if the game is longer with it than without, -1 if shorter, 0 if neither is proven
-    )
+    effect: int  # 1 if it is proven to lengthen the game, -1 if to shorten it, and otherwise 0
 
 
 def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
     """Each jump takes two sparse solves: one that stops at it, and one without it."""
     table, starts = setting.moves, list(setting.board.jumps)
-    Level(1).afford(
-        f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size)
-    )
+    afford(f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size))
     first = table.state(start)
     edges, taken = table.jumps_taken()
     flows, groups = Flows(table.turns, first), np.searchsorted(starts, taken)

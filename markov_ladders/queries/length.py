@@ -1,8 +1,7 @@
 """How long a game lasts."""
 
 import math
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from flint import arb, ctx, fmpq
@@ -11,10 +10,9 @@ from ..basics import limits
 from ..basics.display import Displayed
 from ..basics.errors import InputError, quote
 from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
-from ..basics.progress import track
 from ..basics.values import as_ratio, as_whole, choice, whole
 from ..solvers.law import Law
-from ..solvers.precision import Demand, Level, Real, settle, settle_one
+from ..solvers.precision import Demand, Level, Real, settle_one
 from .contest import length_law
 from .setting import Setting
 
@@ -116,22 +114,7 @@ class Length(Displayed):
 
     def _within(self, wanted: Demand) -> "Length":
         """The same distribution, under another demand."""
-        other = copy(self)
-        vars(other)["_demand"] = wanted
-        return other
-
-    def _table(self, times: Sequence[int]) -> list[tuple[int, Number, Number]]:
-        """The pmf and the cdf at many times, all in the same arithmetic."""
-
-        def compute(level: Level) -> list[Real]:
-            each = level.shared(2 * len(times)) if level.exact else level
-            chances = (self._law.pmf, self._law.cdf)
-            return [f(n, each) for n in track(times[::-1], "Tabulating") for f in chances[::-1]][
-                ::-1
-            ]
-
-        values = settle(compute, self._demand)
-        return list(zip(times, values[::2], values[1::2], strict=True))
+        return replace(self, _demand=wanted)
 
 
 def _time(n: object) -> int:

@@ -15,7 +15,7 @@ from ..basics.numbers import SHOWN_DIGITS, Exact
 from ..basics.values import choice, whole
 from ..model import matrices
 from ..model.matrices import Row, State
-from ..solvers.precision import Level, multiplication_seconds, size
+from ..solvers.precision import afford, multiplication_seconds, size
 from .setting import Setting
 
 if TYPE_CHECKING:
@@ -70,10 +70,8 @@ class Matrix(Displayed):
             {column - span.start: p for column, p in row.items() if column in span}
             for row in self._rows[:count]
         )
-        targets = self._sources[span.start : span.stop]
-        part = replace(
-            self, _sources=self._sources[:count], _targets=targets, _rows=rows, _part=name
-        )
+        sources, targets = self._sources[:count], self._sources[span.start : span.stop]
+        part = replace(self, _sources=sources, _targets=targets, _rows=rows, _part=name)
         return part._inverted() if name == "N" else part
 
     def _inverted(self) -> "Matrix":
@@ -103,7 +101,7 @@ class Matrix(Displayed):
 
     def _afford(self, work: str, products: float, bits: float) -> None:
         memory = len(self._rows) ** 2 * (200 + bits)
-        Level(1).afford(work, products * multiplication_seconds(bits), memory)
+        afford(work, products * multiplication_seconds(bits), memory)
 
     def transpose(self) -> "Matrix":
         """With rows and columns exchanged, for books in which a column is where a step starts."""
@@ -172,9 +170,8 @@ def exact(value: fmpq) -> Exact:
 
 def matrix(setting: Setting, square: int, step: str, expand: bool) -> Matrix:
     step = choice(step, "step", STEPS)
-    build = (
-        matrices.expanded if expand else matrices.by_turn if step == "turn" else matrices.by_roll
-    )
+    step = "stage" if expand else step
+    build = {"turn": matrices.by_turn, "roll": matrices.by_roll, "stage": matrices.expanded}[step]
     states, rows = build(setting.moves, square)
     listed, last = tuple(states), setting.board.squares
-    return Matrix("stage" if expand else step, listed, listed, tuple(rows), str(square), last)
+    return Matrix(step, listed, listed, tuple(rows), str(square), last)

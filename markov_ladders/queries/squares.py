@@ -38,9 +38,8 @@ def squares(setting: Setting, start: int, after: int | None, wanted: Demand) -> 
     table = setting.moves
     columns = [*prospects(table, wanted), visits(table, start, wanted)]
     if after is not None:
-        columns.append(
-            whereabouts(table, start, whole(after, "the turns", 0, limits.TURNS), wanted)
-        )
+        turns = whole(after, "the turns", 0, limits.TURNS)
+        columns.append(whereabouts(table, start, turns, wanted))
     return BySquare(enumerate(map(Square, *columns)))
 
 

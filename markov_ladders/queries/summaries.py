@@ -3,37 +3,22 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import partial
-from itertools import pairwise, zip_longest
-from typing import NamedTuple, TypeVar
+from itertools import zip_longest
+from typing import TypeVar
 
 from ..basics import limits
 from ..basics.errors import LimitError
-from ..basics.numbers import INFINITY, Number, bounds, evident_sign
-from ..basics.progress import track
-from ..solvers.precision import Demand, Level, Real, settle
+from ..basics.numbers import Number
+from ..solvers.precision import Demand
 from .absorption import Absorption, absorption
 from .length import Length, length
+from .listing import AT_A_GLANCE, Bin, Chances, histogram, tabulate
 from .odds import Odds, odds
 from .setting import Setting
 
 Figure = TypeVar("Figure")
 QUANTILES = ("0.25", "0.5", "0.75", "0.9", "0.99")
-TABLE_ROWS = 2000
-AT_A_GLANCE = Demand(exact=False, budget=limits.PATIENT_SECONDS)
-
-
-class Bin(NamedTuple):
-    low: int
-    high: int
-    chance: Number
-
-
-class Chances(NamedTuple):
-    n: int
-    exactly: Number
-    within: Number
 
 
 @dataclass
@@ -104,11 +89,9 @@ def summarise_length(
     glance = law._within(AT_A_GLANCE)
     quantiles = omissions.unless_costly("quantiles", lambda: [glance.ppf(q) for q in QUANTILES])
     mode = omissions.unless_costly("mode", glance.mode)
-    drawn = (
-        omissions.unless_costly("histogram", lambda: histogram(glance, bins))
-        if bins and quantiles
-        else ()
-    )
+    drawn = None
+    if bins and quantiles:
+        drawn = omissions.unless_costly("histogram", lambda: histogram(glance, bins))
     return LengthSummary(
         unit=law.unit,
         until=law.until,
@@ -129,57 +112,6 @@ def summarise_length(
     )
 
 
-def nearly_all(law: Length, share: str) -> int:
-    """The time by which this share of the games that finish have done so, or 1 if none does."""
-    if law.shortest() == math.inf:
-        return 1
-    finish, _ = bounds(law._within(AT_A_GLANCE).finish())
-    return _finite(law.ppf(Fraction(finish) * Fraction(share) if finish > 0 else "1e-300")) or 1
-
-
-def tabulate(law: Length, last: int | None) -> list[Chances]:
-    """A row for every length up to `last`. If the game is very long, rows are evenly spaced."""
-    if last is not None and last > limits.TABLE_ROWS:
-        raise LimitError(
-            f"a table up to --by is past the limit of {limits.TABLE_ROWS:,} rows. Lower --by."
-        )
-    end = nearly_all(law, "0.999") if last is None else last
-    stride = _round_stride(end, TABLE_ROWS) if last is None else 1
-    return [Chances(*row) for row in law._table(range(stride, end + stride, stride))]
-
-
-def _round_stride(span: int, most: int) -> int:
-    """The least of 1, 2, 5, 10, 20... that covers the span in at most so many strides.
-
-    >>> _round_stride(128, most=16)
-    10
-    """
-    power: int = 10 ** (len(str(max(span // most, 1))) - 1)
-    return next(step * power for step in (1, 2, 5, 10, 20) if step * power * most >= span)
-
-
-def histogram(law: Length, most: int, share: str = "0.99") -> list[Bin]:
-    """Bins of a round width, over all but the unlikeliest lengths."""
-    if law.shortest() == math.inf:
-        return []
-    end, first = nearly_all(law, share), nearly_all(law, "0.0001")
-    first = first if first > 100 else int(law.shortest())
-    stride = _round_stride(end - first + 1, most)
-    edges = range((first - 1) // stride * stride, end + stride, stride)
-
-    def compute(level: Level) -> list[Real]:
-        if stride == 1:
-            return [law._law.pmf(edge, level) for edge in edges[1:]]
-        return [high - low for low, high in pairwise(law._law.cdf(edge, level) for edge in edges)]
-
-    chances = settle(
-        compute, replace(law._demand, budget=min(law._demand.budget, limits.PATIENT_SECONDS))
-    )
-    return [
-        Bin(low + 1, high, it) for (low, high), it in zip(pairwise(edges), chances, strict=True)
-    ]
-
-
 def summarise_odds(chances: Odds, orders: bool = False) -> OddsSummary:
     wanted = chances.orders if orders else None
     return OddsSummary(
@@ -196,47 +128,16 @@ def analyse(setting: Setting, start: int, wanted: Demand) -> Analysis:
     omissions, contests = Omissions(), {}
     for players in (2, 3, 4):
         demand = replace(wanted, exact=None) if players > 2 and wanted.exact else wanted
+        summary = partial(_odds_summary, setting, (start,) * players)
         if demand.exact or demand.digits:
-            contests[players] = summarise_odds(odds(setting, (start,) * players, False, demand))
-        elif found := omissions.unless_costly(
-            f"odds of {players}", partial(_odds_at_a_glance, setting, (start,) * players, demand)
-        ):
+            contests[players] = summary(demand)
+            continue
+        glance = partial(summary, replace(demand, budget=limits.PATIENT_SECONDS))
+        if found := omissions.unless_costly(f"odds of {players}", glance):
             contests[players] = found
-    return Analysis(
-        turns, rolls, absorption(setting, start, (), wanted), contests, omissions.reasons
-    )
+    ends = absorption(setting, start, (), wanted)
+    return Analysis(turns, rolls, ends, contests, omissions.reasons)
 
 
-def _odds_at_a_glance(setting: Setting, starts: tuple[int, ...], wanted: Demand) -> OddsSummary:
-    return summarise_odds(
-        odds(setting, starts, False, replace(wanted, budget=limits.PATIENT_SECONDS))
-    )
-
-
-class Compared(NamedTuple):
-    label: str
-    setting: Setting
-    summary: LengthSummary
-    best: bool  # no other row is proven to be shorter
-
-
-def compare(
-    games: Sequence[tuple[str, Setting]], ask: Callable[[Setting], Length]
-) -> list[Compared]:
-    summaries = [summarise_length(ask(setting)) for _, setting in track(games, "Comparing")]
-    least = min((summary.mean for summary in summaries), key=lambda mean: bounds(mean)[1])
-    return [
-        Compared(label, setting, it, it.mean is not INFINITY and evident_sign(it.mean, least) <= 0)
-        for (label, setting), it in zip(games, summaries, strict=True)
-    ]
-
-
-def saving(setting: Setting, start: int) -> tuple[Number, Number]:
-    """The mean turns if every ladder is climbed, and how many of them declining saves."""
-    games = Setting(setting.board, setting.rules.replace(climb="always")), setting
-    always, best = (length(it, (start,), "turns", "first", Demand()) for it in games)
-    if not (always._law.sure and best._law.sure):
-        return always.mean(), INFINITY
-    return always.mean(), settle(lambda it: [always._law.mean(it) - best._law.mean(it)], Demand())[
-        0
-    ]
+def _odds_summary(setting: Setting, starts: tuple[int, ...], wanted: Demand) -> OddsSummary:
+    return summarise_odds(odds(setting, starts, False, wanted))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from os import PathLike, fspath
+from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,25 +48,15 @@ def read_board(
 
 
 def _draft(name: str) -> Draft:
-    path = (
-        name
-        if Path(name[:4000]).name != name or _is_file(name)
-        else BUILT_IN.get(name.lower(), name)
-    )
-    near = get_close_matches(name[:60].lower(), BUILT_IN, n=1)
-    hint = f"Did you mean the built-in board '{near[0]}'?" if near else ""
-    with opened(
-        path, hint or "Check the path, or run `boards` to see the built-in boards."
-    ) as source:
-        source.name = name if path != name else source.name
+    """A file beats a built-in board of the same name."""
+    built_in = name.lower() in BUILT_IN and not isfile(name)
+    hint = "Check the path, or run `boards` to see the built-in boards."
+    if near := get_close_matches(name[:60].lower(), BUILT_IN, n=1):
+        hint = f"Did you mean the built-in board '{near[0]}'?"
+    with opened(BUILT_IN[name.lower()] if built_in else name, hint) as source:
+        if built_in:
+            source.name = name
         return read_draft(source)
-
-
-def _is_file(name: str) -> bool:
-    try:
-        return Path(name).is_file()
-    except OSError:
-        return False
 
 
 def _change_jumps(draft: Draft, add: Any, remove: Iterable[object]) -> None:
@@ -84,9 +75,8 @@ def _checked(draft: Draft, overrides: Mapping[str, object]) -> Read:
     draft.faults += [(0, fault) for fault in wrong]
     draft.lines.update(dict.fromkeys(changes))
     settled = overridden(own, changes)
-    parts: dict[str, Any] = {"name": draft.title} | {
-        key: it for key, it in draft.settings.items() if key not in PARSERS
-    }
+    parts: dict[str, Any] = {"name": draft.title}
+    parts |= {key: it for key, it in draft.settings.items() if key not in PARSERS}
     board = rules = None
     try:
         board = Board(ladders=draft.jumps["ladder"], snakes=draft.jumps["snake"], **parts)
@@ -102,10 +92,8 @@ def _checked(draft: Draft, overrides: Mapping[str, object]) -> Read:
         jumps = draft.jumps["ladder"] + draft.jumps["snake"]
         faults += circle_faults({start: end for start, end in jumps if start != end})
     for fault in faults:
-        line = draft.lines.get(fault.subject)
-        draft.faults.append(
-            (line or 0, Fault(fault.message, place=draft.place(line) if line else ""))
-        )
+        line = draft.lines.get(fault.subject) or 0
+        draft.faults.append((line, Fault(fault.message, place=draft.place(line) if line else "")))
     refuse([fault for _, fault in sorted(draft.faults, key=lambda located: located[0])])
     assert board is not None
     assert rules is not None

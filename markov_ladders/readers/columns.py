@@ -49,12 +49,5 @@ def meaning_of(name: str) -> str | None:
 
 def unit_of(name: str) -> str | None:
     """The unit that a column's name states."""
-    parts = plain(name).split("_")
-    return next(
-        (
-            UNITS.get(part) or UNITS[f"{part}s"]
-            for part in parts
-            if {part, f"{part}s"} & UNITS.keys()
-        ),
-        None,
-    )
+    words = (word for part in plain(name).split("_") for word in (part, f"{part}s"))
+    return next((UNITS[word] for word in words if word in UNITS), None)

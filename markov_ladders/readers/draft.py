@@ -51,9 +51,7 @@ class Draft:
             self.settings[key] = value
 
     def unknown(self, word: object, line: int | None) -> None:
-        known = [
-            *dict.fromkeys(meaning for meaning in KEYS.values() if meaning not in ("note", "board"))
-        ]
+        known = [key for key in dict.fromkeys(KEYS.values()) if key not in ("note", "board")]
         self.fault(f"{quote(word)} is not a known key. {suggestion(word, known)}", line)
 
     def add_title(self, text: str, line: int) -> None:
@@ -67,10 +65,8 @@ class Draft:
         if word in (None, ""):
             return None
         if (kind := KINDS.get(plain(quote(word)))) is None:
-            self.fault(
-                f"{quote(word)} is not a kind of jump. {suggestion(word, ['ladder', 'snake'])}",
-                line,
-            )
+            remedy = suggestion(word, ["ladder", "snake"])
+            self.fault(f"{quote(word)} is not a kind of jump. {remedy}", line)
         return kind
 
     def jump(self, first: object, second: object, kind: str | None, line: int | None) -> None:
@@ -79,10 +75,8 @@ class Draft:
             part = "start" if first in (None, "") else "end"
             self.fault(f"the jump has no {part}. Give both squares, as in 4 -> 14.", line)
         elif start is None or end is None:
-            culprit = first if start is None else second
-            self.fault(
-                f"{quote(culprit).strip(chr(39))} is not a square. Use a whole number.", line
-            )
+            culprit = quote(first if start is None else second).strip("'")
+            self.fault(f"{culprit} is not a square. Use a whole number.", line)
         else:
             self.jumps[kind or ("ladder" if end > start else "snake")].append((start, end))
             self.lines[start, end] = line

@@ -10,14 +10,16 @@ from .literals import parse_python
 from .sheet import is_header, read_sheet
 from .source import Source
 from .structured import read_tree
-from .tables import sheets, significant, split_rows
+from .tables import significant, split_rows
 from .trees import parse_json, parse_toml, parse_yaml
 from .typed import read_typed
 from .words import KINDS, plain, vocabulary
+from .workbooks import sheets
 
 _SUFFIXES = vocabulary(
     toml=".toml", json=".json .jsonc .json5", yaml=".yaml .yml", python=".py .js", table=".csv .tsv"
 )
+_PARSERS = {"toml": parse_toml, "json": parse_json, "yaml": parse_yaml, "python": parse_python}
 _LOOKS = {
     "toml": r"^\[\[?[ \t]*[A-Za-z\"][\w\" .-]*\]\]?[ \t]*$",
     "json": r"\A[{\[]",
@@ -58,11 +60,8 @@ def _looks_like(source: Source, text: str) -> str:
         )
     except InputError:
         headed = False
-    return (
-        "table"
-        if headed or re.search(r'^"?\w+"?[,;\t]"?\d+"?[,;\t"]', sample, re.MULTILINE)
-        else "text"
-    )
+    delimited = re.search(r'^"?\w+"?[,;\t]"?\d+"?[,;\t"]', sample, re.MULTILINE)
+    return "table" if headed or delimited else "text"
 
 
 def _read_text(draft: Draft, source: Source, text: str, form: str) -> None:
@@ -77,10 +76,7 @@ def _read_text(draft: Draft, source: Source, text: str, form: str) -> None:
         return read_typed(draft, significant(_lines(text)))
     if form == "table":
         return read_sheet(draft, split_rows(source, significant(_lines(text))))
-    parse = {"toml": parse_toml, "json": parse_json, "yaml": parse_yaml, "python": parse_python}[
-        form
-    ]
-    return read_tree(draft, parse(source, text), variables=form == "python")
+    return read_tree(draft, _PARSERS[form](source, text), variables=form == "python")
 
 
 def _read_workbook(draft: Draft, source: Source) -> None:

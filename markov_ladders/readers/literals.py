@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from functools import partial
 
 from ..basics import limits
 from ..basics.errors import InputError
@@ -57,6 +58,7 @@ def _assignment(source: Source, statement: ast.stmt) -> tuple[Node, Node]:
 def _literal(source: Source, node: ast.expr | None, depth: int) -> Node:
     line = getattr(node, "lineno", None)
     check_depth(source, depth, line)
+    inner = partial(_literal, source, depth=depth + 1)
     match node:
         case ast.Constant(value):
             return Node(value, line)
@@ -65,16 +67,11 @@ def _literal(source: Source, node: ast.expr | None, depth: int) -> Node:
         case ast.Name(name):
             return Node({"true": True, "false": False, "null": None}.get(name, name), line)
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            return Node([_literal(source, item, depth + 1) for item in items], line)
+            return Node(list(map(inner, items)), line)
         case ast.Dict(keys, values) if None not in keys:
-            nodes = [
-                _literal(source, it, depth + 1)
-                for pair in zip(keys, values, strict=True)
-                for it in pair
-            ]
-            return Node(Pairs(zip(nodes[::2], nodes[1::2], strict=True)), line)
+            return Node(Pairs(zip(map(inner, keys), map(inner, values), strict=True)), line)
         case ast.Call(ast.Name("dict" | "Counter"), [table], []):
-            return _literal(source, table, depth + 1)
+            return inner(table)
     raise _is_code(source, line)
 
 

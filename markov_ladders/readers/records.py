@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import TypeAlias
 
 from ..basics import limits
 from ..basics.errors import listing, quote
@@ -16,7 +17,10 @@ from .tables import Line, Row
 from .trees import parse_json
 
 _NO_NUMBER = frozenset(["inf", "infinity", "none", "null", "never", "unfinished", "dnf", "nobody"])
+_SETTINGS = ("board", "rules", "config", "meta")
 MOST_TITLES = 10
+
+Record: TypeAlias = tuple[int, list[tuple[str, str]] | str]  # its text, if it could not be parsed
 
 
 @dataclass
@@ -32,10 +36,8 @@ def is_blank_result(cell: str) -> bool:
     return cell.lower() in _NO_NUMBER
 
 
-def from_records(
-    form: str, source: Source, records: Iterator[tuple[int, list[tuple[str, str]] | str]]
-) -> Table:
-    """Records that each name their values. A record that could not be parsed comes as its text."""
+def from_records(form: str, source: Source, records: Iterator[Record]) -> Table:
+    """Records that each name their values."""
     line, first = next(records)
     header = [] if isinstance(first, str) else [key for key, _ in first]
     names = sorted(key.lower() for key in header)
@@ -43,9 +45,8 @@ def from_records(
     def rows() -> Iterator[Row]:
         for number, record in chain([(line, first)], records):
             if isinstance(record, str):
-                raise source.error(
-                    f"{quote(record)} is not a record. Remove it, or put # before it.", number
-                )
+                remedy = "Remove it, or put # before it."
+                raise source.error(f"{quote(record)} is not a record. {remedy}", number)
             if [key for key, _ in record] == header:
                 yield number, [value for _, value in record]
             elif sorted(key.lower() for key, _ in record) == names:
@@ -62,14 +63,14 @@ def _cell(value: object) -> str:
     return "none" if value is None else value.strip() if isinstance(value, str) else quote(value)
 
 
-def json_line(source: Source, line: Line) -> tuple[int, list[tuple[str, str]] | str]:
+def json_line(source: Source, line: Line) -> Record:
     try:
         record = json.loads(line[1], object_pairs_hook=Pairs)
     except (ValueError, RecursionError):
         return line
-    return (
-        (line[0], [(key, _cell(it)) for key, it in record]) if isinstance(record, Pairs) else line
-    )
+    if not isinstance(record, Pairs):
+        return line
+    return line[0], [(key, _cell(value)) for key, value in record]
 
 
 def from_json(source: Source, lines: Iterator[Line]) -> Table:
@@ -92,22 +93,11 @@ def _tree_table(source: Source, tree: Node, name: str) -> Table:
     if isinstance(value, list) and meaning_of(name) == "wins":
         value = Pairs((Node(seat, item.line), item) for seat, item in enumerate(value, start=1))
     if isinstance(value, list):
-        rows = (
-            (
-                item.line or 0,
-                [_cell(it) for it in item.plain()]
-                if isinstance(item.value, list)
-                else [_cell(item.plain())],
-            )
-            for item in value
-        )
         flat = value and not isinstance(value[0].value, list)
-        return Table("JSON", [name] if flat and meaning_of(name) else [], rows)
+        return Table("JSON", [name] if flat and meaning_of(name) else [], map(_tree_row, value))
     if not isinstance(value, Pairs) or not value:
         raise source.error("this JSON holds no list or table of results.", tree.line)
-    nested = [
-        (_cell(key.value), item) for key, item in value if isinstance(item.value, list | Pairs)
-    ]
+    nested = [(_cell(key.value), it) for key, it in value if isinstance(it.value, list | Pairs)]
     if nested:
         return _nested_table(source, value, nested)
     if all(re.search(r"\d", _cell(key.value)) for key, _ in value):
@@ -118,7 +108,12 @@ def _tree_table(source: Source, tree: Node, name: str) -> Table:
     return from_records("JSON", source, iter([_tree_record(tree)]))
 
 
-def _tree_record(node: Node) -> tuple[int, list[tuple[str, str]] | str]:
+def _tree_row(node: Node) -> Row:
+    items = node.value if isinstance(node.value, list) else [node]
+    return node.line or 0, [_cell(item.plain()) for item in items]
+
+
+def _tree_record(node: Node) -> Record:
     if not isinstance(node.value, Pairs):
         return node.line or 0, _cell(node.plain())
     return node.line or 0, [(_cell(key.value), _cell(item.plain())) for key, item in node.value]
@@ -126,9 +121,7 @@ def _tree_record(node: Node) -> tuple[int, list[tuple[str, str]] | str]:
 
 def _nested_table(source: Source, pairs: Pairs, nested: list[tuple[str, Node]]) -> Table:
     """One list or table among other keys, or several lists that are columns."""
-    chosen = [
-        entry for entry in nested if entry[0].lower() not in ("board", "rules", "config", "meta")
-    ]
+    chosen = [(name, node) for name, node in nested if name.lower() not in _SETTINGS]
     if len(chosen) == 1:
         table = _tree_table(source, chosen[0][1], chosen[0][0])
     elif chosen and all(

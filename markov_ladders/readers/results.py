@@ -9,7 +9,8 @@ from ..basics.values import as_ratio
 from .columns import meaning_of
 from .records import MOST_TITLES, Table, from_json, from_records, is_blank_result, json_line
 from .source import Source
-from .tables import Line, Row, sheets, significant, split_rows
+from .tables import Line, Row, significant, split_rows
+from .workbooks import sheets
 
 _PAIR = re.compile(r"""([^\W\d][\w-]*+)\s*+[=:]\s*+("[^"]*"|[^\s,;]++)[\s,;]*+""")
 _NUMBER = re.compile(r"(?<![\w.])-?\d++(?:\.\d++)?+")
@@ -102,16 +103,13 @@ def _labelled(source: Source, first: list[Line], lines: Iterator[Line]) -> Table
     """Lines that name their own values: "game=1 spins=63", or "Game 1 took 63 turns"."""
     for form, parse in (("key=value lines", _key_values), ("sentences", _sentence)):
         parsed = [parse(text) if len(text) < 2000 else None for _, text in first[: MOST_TITLES + 2]]
-        start = next(
-            (at for at, record in enumerate(parsed) if record and _has_result(record)), None
-        )
+        start = next((at for at, it in enumerate(parsed) if it and _has_result(it)), None)
         if start is None or any(text[:1].isdigit() for _, text in first[:start]):
             continue
         if 2 * sum(map(bool, parsed[start:])) <= len(parsed[start:]):
             continue
-        table = from_records(
-            form, source, ((n, parse(it) or it) for n, it in islice(lines, start, None))
-        )
+        records = ((number, parse(text) or text) for number, text in islice(lines, start, None))
+        table = from_records(form, source, records)
         table.skipped = _titles([(number, [text]) for number, text in first[:start]])
         return table
     return None

@@ -78,10 +78,9 @@ class _Reader:
         names = self._layout.names
         for line, cells in self._table.rows:
             if len(cells) > len(names):
-                message = (
-                    f"{quote(' '.join(cells))} has more values than the {len(names)} expected."
-                )
-                raise self._source.error(f"{message} Mend the line, or put # before it.", line)
+                row, remedy = quote(" ".join(cells)), "Mend the line, or put # before it."
+                problem = f"{row} has more values than the {len(names)} expected."
+                raise self._source.error(f"{problem} {remedy}", line)
             if cells != names:  # Joined files repeat their header.
                 yield line, cells + [""] * (len(names) - len(cells))
 

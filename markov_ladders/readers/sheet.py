@@ -32,9 +32,7 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
             columns, numbered = _header(draft, cells, line), 0
         elif key in ("ladders", "snakes") and len(filled) == 1:
             kind = KINDS[key]
-        elif key in SETTINGS and (
-            len(filled) == 2 or (filled[1:] and key in ("traps", "miss_turn"))
-        ):
+        elif key in SETTINGS and filled[1:] and (not filled[2:] or key in ("traps", "miss_turn")):
             draft.set(key, filled[1:] if filled[2:] else filled[1], line)
         elif columns:
             _read_row(draft, columns, cells, kind, line, numbered)
@@ -90,11 +88,8 @@ def _read_row(
 def _read_bare_row(draft: Draft, cells: list[str], kind: str | None, line: int) -> None:
     words = [cell for cell in cells if plain(cell) in KINDS]
     numbers = [cell for cell in cells if cell not in words]
-    if (
-        len(words) <= 1
-        and len(numbers) == 2
-        and all(as_ratio(it.replace(",", ".")) is not None for it in numbers)
-    ):
+    numeric = (as_ratio(it.replace(",", ".")) is not None for it in numbers)
+    if len(words) <= 1 and len(numbers) == 2 and all(numeric):
         draft.jump(numbers[0], numbers[1], KINDS[plain(words[0])] if words else kind, line)
     elif len(numbers) == 1 and as_whole(numbers[0]) is not None:
         draft.jump(numbers[0], None, kind, line)

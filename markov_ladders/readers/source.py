@@ -77,9 +77,8 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends, as a stream."""
         reader = self._decoded(self._stream)
-        for number, line in enumerate(
-            iter(lambda: reader.readline(limits.FILE_BYTES), ""), start=1
-        ):
+        bounded = iter(lambda: reader.readline(limits.FILE_BYTES), "")
+        for number, line in enumerate(bounded, start=1):
             if len(line) >= limits.FILE_BYTES:
                 raise self.too_large("a line", f"{limits.FILE_BYTES // 2**20} MB", number)
             yield number, "" if line.startswith("```") else line.rstrip("\n\x1a")

@@ -62,17 +62,14 @@ def _read_setting(draft: Draft, key: str, node: Node, line: int | None) -> None:
         [(repeated, _)] = Counter(name for name, _ in value).most_common(1)
         draft.fault(f"{quote(repeated)} is given twice in {key}. Keep one.", line)
     elif key == "name" and not isinstance(value, dict | list):
-        draft.set(
-            key, value if isinstance(value, str) else "" if value is None else quote(value), line
-        )
+        text = "" if value is None else value
+        draft.set(key, text if isinstance(text, str) else quote(text), line)
     else:
         draft.set(key, value, line)
 
 
 def _read_jumps(draft: Draft, node: Node, kind: str | None) -> None:
-    if isinstance(node.value, Pairs) and any(
-        field(quote(key.value))[0] == "end" for key, _ in node.value[:9]
-    ):
+    if isinstance(node.value, Pairs) and _names_an_end(node.value):
         _read_object(draft, node, kind)
     elif isinstance(node.value, Pairs):
         for key, end in node.value:
@@ -86,24 +83,22 @@ def _read_jumps(draft: Draft, node: Node, kind: str | None) -> None:
         draft.fault(f"{quote(node.value)} is not a table or a list of jumps.", node.line)
 
 
+def _names_an_end(pairs: Pairs) -> bool:
+    return any(field(quote(key.value))[0] == "end" for key, _ in pairs[:9])
+
+
 def _read_entry(draft: Draft, key: Node, end: Node, kind: str | None) -> None:
-    meaning = (
-        KEYS.get(plain(key.value))
-        if isinstance(key.value, str) and not key.value.isdigit()
-        else None
-    )
+    is_word = isinstance(key.value, str) and not key.value.isdigit()
+    meaning = KEYS.get(plain(key.value)) if is_word else None
+    only = end.value[0] if isinstance(end.value, Pairs) and len(end.value) == 1 else None
     if meaning in ("ladders", "snakes") and kind is None:
         _read_jumps(draft, end, KINDS[meaning])
     elif meaning:
         draft.fault(
             f"{quote(key.value)} stands among the jumps. Move it above their heading.", key.line
         )
-    elif (
-        isinstance(end.value, Pairs)
-        and len(end.value) == 1
-        and re.fullmatch(r"\d+", str(end.value[0][0].value))
-    ):
-        decimals, end = end.value[0]  # TOML takes the key 14.0 for a table 14 with a key 0.
+    elif only and re.fullmatch(r"\d+", str(only[0].value)):
+        decimals, end = only  # TOML takes the key 14.0 for a table 14 with a key 0.
         draft.jump(f"{key.plain()}.{decimals.value}", end.plain(), kind, key.line)
     else:
         draft.jump(key.plain(), end.plain(), kind, key.line)

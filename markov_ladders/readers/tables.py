@@ -1,16 +1,12 @@
-"""Rows of cells, from delimited text or from a workbook."""
+"""Rows of cells, from delimited text."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from ..basics import limits
-from ..basics.errors import InputError, quote
+from ..basics.errors import quote
 from .source import Source
 
 Line: TypeAlias = tuple[int, str]
@@ -43,9 +39,8 @@ def delimiter_of(lines: list[Line]) -> str | None:
         return stated[1]
     bare = [re.sub(r'"[^"]*"', _digit_if_any, text).rstrip("\t") for _, text in lines]
     bare = [text for text in bare if re.search(r"\d", text)] or bare
-    return next(
-        (mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare)), None
-    )
+    common = (mark for mark in "\t;|," if 2 * sum(mark in text for text in bare) > len(bare))
+    return next(common, None)
 
 
 def _digit_if_any(quoted: re.Match[str]) -> str:
@@ -64,7 +59,7 @@ def split_rows(source: Source, lines: Iterator[Line]) -> Iterator[Row]:
             cells = _quoted(source, number, text, lines, delimiter or " ")
         else:
             cells = (text.strip("|") if delimiter == "|" else text).split(delimiter)
-        if cells := _trimmed(cells):
+        if cells := trimmed(cells):
             yield number, cells
 
 
@@ -80,63 +75,12 @@ def _quoted(source: Source, number: int, text: str, more: Iterator[Line], mark: 
         )
         return next(csv.reader(tidy, delimiter=mark, skipinitialspace=True, strict=True))
     except csv.Error:
-        raise source.error(
-            "a quotation mark is out of place. Pair it, or remove it.", number
-        ) from None
+        message = "a quotation mark is out of place. Pair it, or remove it."
+        raise source.error(message, number) from None
 
 
-def _trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: list[str]) -> list[str]:
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
-
-
-def sheets(source: Source) -> dict[str, list[Row]]:
-    """The rows of each sheet that has a number in it."""
-    from openpyxl import load_workbook
-
-    data = source.data()
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-                raise source.too_large(
-                    "the unpacked workbook", f"{limits.WORKBOOK_BYTES // 2**20} MB"
-                )
-            values, formulas = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
-                for only in (True, False)
-            )
-            found = {
-                it.title: list(_sheet(source, it, other))
-                for it, other in zip(values, formulas, strict=True)
-            }
-    except InputError:
-        raise
-    except Exception:  # openpyxl has no one error for a damaged file.
-        raise source.error("this is not a sound xlsx workbook. Save it again, or as CSV.") from None
-    return {
-        title: rows
-        for title, rows in found.items()
-        if any(re.fullmatch(r"[\d.,\s>-]*\d", cell) for _, cells in rows for cell in cells)
-    }
-
-
-def _sheet(source: Source, values: Any, formulas: Any) -> Iterator[Row]:
-    for sheet in (values, formulas):
-        sheet.reset_dimensions()  # A file may state a smaller range than it fills.
-    seen = 0
-    for number, (row, written) in enumerate(
-        zip(values.values, formulas.values, strict=True), start=1
-    ):
-        if (seen := seen + len(row) + 1) > limits.ENTRIES:
-            raise source.too_large("the sheet", f"{limits.ENTRIES:,} cells", number)
-        if any(
-            value is None and text is not None for value, text in zip(row, written, strict=True)
-        ):
-            message = "a formula has no saved value. Open the file in a spreadsheet, and save it."
-            raise source.error(message, number)
-        cells = _trimmed(["" if value is None else str(value) for value in row])
-        if cells and not (is_comment(cells[0]) and cells[0] != "#"):
-            yield number, cells

@@ -79,9 +79,8 @@ def parse_json(source: Source, text: str) -> Node:
         try:
             return parse_python(source, text)
         except InputError:
-            message = (
-                f"this is not JSON: {error.msg.lower()}, at column {error.colno}. Mend it there."
-            )
+            cause = f"{error.msg.lower()}, at column {error.colno}"
+            message = f"this is not JSON: {cause}. Mend it there."
             raise source.error(message, error.lineno) from None
 
 
@@ -132,10 +131,8 @@ def parse_yaml(source: Source, text: str) -> Node:
                     items = Pairs(zip(items[::2], items[1::2], strict=True))
                 stack[-1].value.append(Node(items, line))
     except yaml.YAMLError as error:
-        mark, cause = (
-            getattr(error, "problem_mark", None),
-            getattr(error, "problem", "bad character"),
-        )
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", "bad character")
         message = f"this is not YAML: {cause}. Check the indentation and the brackets."
         raise source.error(message, mark and mark.line + 1) from None
     documents: list[Node] = [node for node in stack[0].value if node.value is not None]

@@ -79,10 +79,6 @@ def read_jumps(draft: Draft, text: str, kind: str | None, line: int | None) -> N
             )
             return
         stated = draft.kind(match["kind"] or match["after"], line) or kind
-        draft.jump(
-            match["a"] or match["c"] or match["e"],
-            match["b"] or match["d"] or match["f"],
-            stated,
-            line,
-        )
+        start, end = match["a"] or match["c"] or match["e"], match["b"] or match["d"] or match["f"]
+        draft.jump(start, end, stated, line)
         at = match.end()

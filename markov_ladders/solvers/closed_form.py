@@ -6,6 +6,7 @@ by 1 - w once more sums the tail.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,9 @@ class Mode:
     root: acb
     now: dict[int, list[acb]]
     alive: dict[int, list[acb]]
+
+    def pairs(self, start: int) -> Iterator[tuple[acb, acb]]:
+        return zip(self.now[start], self.alive[start], strict=True)
 
     def mass(self, time: int, first: int) -> arb:
         """A bound on the sum of t^2 times this part of p(t), from a time on, over all starts."""
@@ -70,9 +74,7 @@ class ClosedForm:
             floor = max((size.mid() for size in sizes), default=tiny) * tiny
             for mode, size in zip(self.modes, sizes, strict=True):
                 term = mode.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
-                for k, (own, tail) in enumerate(
-                    zip(mode.now[start], mode.alive[start], strict=True)
-                ):
+                for k, (own, tail) in enumerate(mode.pairs(start)):
                     now, alive = now + (own * term).real, alive + (tail * term).real
                     term = term * (elapsed - k) / (k + 1)
             return self._moment(start, now, alive)
@@ -104,7 +106,7 @@ class ClosedForm:
             rate = mode.root.log()
             gentle = size > arb((1, -self.bits)) and abs(rate.imag) * (high - low) < 16
             shape = (elapsed * rate).exp() if gentle else None
-            for k, pair in enumerate(zip(mode.now[start], mode.alive[start], strict=True)):
+            for k, pair in enumerate(mode.pairs(start)):
                 if shape is None:
                     noises = [noise + abs(c) * size for noise, c in zip(noises, pair, strict=True)]
                     size = size * high / (k + 1)

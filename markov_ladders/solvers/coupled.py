@@ -14,7 +14,7 @@ from .chain import Array
 from .course import Course
 from .crowd import UNIT, Arena, Crowd, Play
 from .law import Law
-from .precision import Level, Real, give_or_take
+from .precision import MACHINE_BITS, Level, Real, afford, give_or_take
 
 Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first finishers are these
 
@@ -72,7 +72,7 @@ class CrowdGame(Law):
     def __init__(self, arena: Arena, places: Sequence[int], budget: float) -> None:
         self._arena, self._places, self._seats = arena, tuple(places), len(places)
         self._size = f"{self._seats} players in {arena.positions**self._seats:,} joint positions"
-        Level(1, budget).afford(f"following {self._size}", 0, 40.0 * arena.positions**self._seats)
+        afford(f"following {self._size}", 0, 40.0 * arena.positions**self._seats)
         alone = Course(arena.chain, [arena.home, *places], len(arena.chain))
         if not alone.hopeful.all() or arena.chain.recurrent().any():
             raise LimitError(
@@ -82,7 +82,7 @@ class CrowdGame(Law):
         self._steps = alone.solver.steps
         self._crowd = Crowd(arena)
         self._most_turns = 200 * self._steps * self._seats
-        self.afford_search(Level(64, budget))
+        self.afford_search(Level(MACHINE_BITS, budget))
 
     def afford_search(self, level: Level) -> None:
         if not level.machine or (level.digits or 0) > CROWD_DIGITS:
@@ -186,9 +186,8 @@ class CrowdGame(Law):
         self.afford_search(level)
         if time < (self.shortest or 1):
             return fmpq(0)
-        return self._ball(
-            self._done[min(time, len(self._done) - 1)], level, time >= len(self._done)
-        )
+        last = len(self._done) - 1
+        return self._ball(self._done[min(time, last)], level, unseen=time > last)
 
     def sf(self, time: int, level: Level) -> Real:
         return 1 - self.cdf(time, level)

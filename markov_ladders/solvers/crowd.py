@@ -75,9 +75,8 @@ class Crowd:
         self._final: list[list[_Edge]] = [[] for _ in range(self._rows)]
         for (state, column), target in np.ndenumerate(chain.next):
             chance = chain.weights[column] / chain.denominator
-            edge = _Edge(
-                int(row[target]), chance, on_site.get(int(arena.strikes[state, column]), ())
-            )
+            victims = on_site.get(int(arena.strikes[state, column]), ())
+            edge = _Edge(int(row[target]), chance, victims)
             (self._final if chain.ticks[state, column] else self._extra)[row[state]].append(edge)
         if arena.perilous:
             self._final[resting].append(_Edge(resting, 1.0, ()))
@@ -181,9 +180,8 @@ class Crowd:
                     if edge.target in gained:
                         carried = self._carried(mass, edge)
                         gained[edge.target] += carried
-                        left[edge.target] = (
-                            left[edge.target] + carried if edge.target in left else carried
-                        )
+                        waiting = left.get(edge.target)
+                        left[edge.target] = carried if waiting is None else waiting + carried
         for row, mass in gained.items():
             rows[row] += mass
 
@@ -210,9 +208,8 @@ class Crowd:
                 if left:
                     report(min(math.log(left / mass) / math.log(each * exposure / mass / 4), 1))
         summing = (seats * self.size + self._rows + len(won)) * UNIT * mass
-        return Play(
-            won, others, math.fsum(abandoned), left * 1.01, 1.01 * each * exposure + summing
-        )
+        error = 1.01 * each * exposure + summing
+        return Play(won, others, math.fsum(abandoned), left * 1.01, error)
 
     def patience(self, seats: int, most_rolls: int) -> int:
         """A bound on the steps that any state expects: m / (1 - s), if m steps leave at most s."""

@@ -7,6 +7,7 @@ so no coefficient of either exceeds (2 D)^n. Both are found modulo enough primes
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import count
 from typing import Any
 
@@ -93,12 +94,9 @@ def generating_function(chain: Chain, starts: Sequence[int]) -> Generating:
                 found += (residues - found) * pow(modulus, -1, prime) % prime * modulus
                 modulus *= prime
             report(modulus.bit_length() / bound.bit_length())
-    polys = [
-        fmpz_poly(row) for row in np.where(2 * found > modulus, found - modulus, found).tolist()
-    ]
-    common = polys[0]
-    for poly in polys[1:]:
-        common = common.gcd(poly)
+    signed = np.where(2 * found > modulus, found - modulus, found)
+    polys = [fmpz_poly(row) for row in signed.tolist()]
+    common = reduce(fmpz_poly.gcd, polys)
     bottom, *tops = (poly // (common if common[0] > 0 else -common) for poly in polys)
     return Generating(dict(zip(starts, tops, strict=True)), bottom)
 

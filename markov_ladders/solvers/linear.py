@@ -122,12 +122,9 @@ class Solver:
         with ctx.workprec(bits):
             if self._eliminated is None or self._eliminated[0] < bits:
                 every = np.ones_like(self.chain.ticks)
-                self._eliminated = (
-                    bits,
-                    Elimination(self.chain, every, lambda a, b: arf(a) / arf(b)),
-                )
+                self._eliminated = bits, Elimination(self.chain, every, _ratio)
             factors = self._eliminated[1]
-            scaled = [arf(top << shift) / arf(self.chain.denominator) for top in column.tolist()]
+            scaled = [_ratio(top << shift, self.chain.denominator) for top in column.tolist()]
             if left:
                 found = factors.solve_left(dict(enumerate(scaled)))
                 solution = [found[state] for state in range(len(column))]
@@ -167,6 +164,10 @@ class Solver:
         matrix = csr_array((exact.data.astype(float), exact.indices, exact.indptr), exact.shape)
         matrix.has_canonical_format = True
         return FloatSolver(matrix)
+
+
+def _ratio(top: int, bottom: int) -> Any:
+    return arf(top) / arf(bottom)
 
 
 def _floor(value: Any) -> int:

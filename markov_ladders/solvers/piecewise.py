@@ -8,7 +8,7 @@ stand-ins are summed exactly, and their distance from the real walks widens the 
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import mul
 from typing import NamedTuple
 
@@ -31,6 +31,11 @@ class _Block(NamedTuple):
     period: int
     length: int  # s runs from 0 to length - 1
     modes: list[Mode]  # the roots that still matter
+
+    @property
+    def slope(self) -> int:
+        """Of the time, as a polynomial in s. In a block of one time, that is a constant."""
+        return self.period * (self.length > 1)
 
 
 class PiecewiseHorizon:
@@ -57,9 +62,7 @@ class PiecewiseHorizon:
             masses = [mode.mass(time, form.first) for mode in modes]
             spent = [mass < self._tolerance for mass in masses]
             if any(spent) or time == form.first:
-                self._distance += sum(
-                    mass for mass, gone in zip(masses, spent, strict=True) if gone
-                )
+                self._distance += sum(compress(masses, spent))
                 modes = [mode for mode, gone in zip(modes, spent, strict=True) if not gone]
                 period, count = _stride(modes)
             # A block of single times takes a few at once, to test the roots less often.
@@ -90,9 +93,7 @@ class PiecewiseHorizon:
         for k, coefficient in enumerate(mode.now[start]):
             factor += binomial * coefficient
             size += abs(coefficient) * math.comb(last, k)
-            binomial *= acb_poly([elapsed - k, block.period * (block.length > 1)]) * acb(
-                fmpq(1, k + 1)
-            )
+            binomial *= acb_poly([elapsed - k, block.slope]) * acb(fmpq(1, k + 1))
         if block.length == 1:
             return factor
         rate = (mode.root**block.period).log()
@@ -120,7 +121,7 @@ class PiecewiseHorizon:
         for block, pieces in self._by_block(sequence):
             for time, piece in enumerate(pieces, start=block.first):
                 for _ in range(power):
-                    piece = piece * arb_poly([time, block.period * (block.length > 1)])
+                    piece = piece * arb_poly([time, block.slope])
                 sums = self._power_sums(block.length, 64 * (len(piece) // 64 + 1))
                 total += sum(map(mul, piece.coeffs(), sums))
         distance = self._distance * (1 + self._distance) ** self._seats

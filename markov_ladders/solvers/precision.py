@@ -68,6 +68,11 @@ class Level:
         raise LimitError(f"{work}{manner} would take about {need}; the limit is {limit}. {remedy}")
 
 
+def afford(work: str, seconds: float, memory: float = 0) -> None:
+    """Refuse work past the stated limits, where no precision is in question."""
+    Level(MACHINE_BITS).afford(work, seconds, memory)
+
+
 def _duration(seconds: float) -> str:
     for name, size in (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60)):
         if seconds >= 2 * size:

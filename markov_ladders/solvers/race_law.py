@@ -148,19 +148,12 @@ class RaceLaw(Law):
                 raise LimitError("the closed form cancels too much to prove the likeliest length.")
             order = 2 if form.cancellation() < 100 else 24
             each = self._stride * (5e-3 + 4e-5 * order * len(form.modes))
-            search = partial(
-                highest,
-                ranges=ranges,
-                order=order,
-                most_branches=min(int(level.budget / each), 1000),
-            )
-            return [
-                self._time(round_, offset)
-                for offset in range(self._stride)
-                for round_ in search(
-                    partial(self._chance_at, offset, level), partial(self._smooth, offset, level)
-                )
-            ]
+            branches, found = min(int(level.budget / each), 1000), []
+            for offset in range(self._stride):
+                value, expand = (partial(f, offset, level) for f in (self._chance_at, self._smooth))
+                rounds = highest(value, expand, ranges, order, branches)
+                found += [self._time(round_, offset) for round_ in rounds]
+            return found
 
     def _chance_at(self, offset: int, level: Level, round_: int) -> arb:
         return arb(self.pmf(self._time(round_, offset), level))

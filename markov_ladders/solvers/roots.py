@@ -52,25 +52,27 @@ def _simple(poly: fmpz_poly, bits: int) -> list[acb]:
 
 def _first_guesses(poly: acb_poly) -> list[acb]:
     """On circles, whose radii are the slopes of the upper hull of the coefficients' logarithms."""
-    sizes = [
-        (k, float(abs(c.mid()).mid().log())) for k, c in enumerate(poly.coeffs()) if c.mid() != 0
-    ]
+    middles = enumerate(coefficient.mid() for coefficient in poly.coeffs())
+    hull = _upper_hull([(k, float(abs(it).mid().log())) for k, it in middles if it != 0])
+    guesses = [acb(0)] * hull[0][0]
+    for first, second in pairwise(hull):
+        count, log_radius = second[0] - first[0], -_slope(first, second)
+        angles = (2 * math.pi * k / count + 0.7 + first[0] for k in range(count))
+        guesses += [acb(log_radius, angle).exp().mid() for angle in angles]
+    return guesses
+
+
+def _slope(first: tuple[int, float], second: tuple[int, float]) -> float:
+    return (second[1] - first[1]) / (second[0] - first[0])
+
+
+def _upper_hull(points: list[tuple[int, float]]) -> list[tuple[int, float]]:
     hull: list[tuple[int, float]] = []
-    for k, size in sizes:
-        while hull[1:] and (hull[-1][1] - hull[-2][1]) * (k - hull[-1][0]) <= (
-            size - hull[-1][1]
-        ) * (hull[-1][0] - hull[-2][0]):
+    for point in points:
+        while hull[1:] and _slope(hull[-2], hull[-1]) <= _slope(hull[-1], point):
             hull.pop()
-        hull.append((k, size))
-    return [acb(0)] * hull[0][0] + [
-        (
-            acb(
-                (low_size - high_size) / (high - low), 2 * math.pi * k / (high - low) + 0.7 + low
-            ).exp()
-        ).mid()
-        for (low, low_size), (high, high_size) in pairwise(hull)
-        for k in range(high - low)
-    ]
+        hull.append(point)
+    return hull
 
 
 def _doubles(point: acb, scale: arb) -> tuple[complex, complex]:
@@ -90,10 +92,8 @@ def _improve(poly: acb_poly, points: list[acb]) -> None:
         for index in list(moving):
             gaps = np.delete((parts[index] - parts).sum(axis=1), index)
             repulsion = complex((1 / gaps[abs(gaps) > 1e-300]).sum())
-            step = (
-                1
-                / (slope(points[index]).mid() / values[index].mid() - acb(repulsion) / scale).mid()
-            )
+            attraction = slope(points[index]).mid() / values[index].mid()
+            step = 1 / (attraction - acb(repulsion) / scale).mid()
             if not abs(step) > abs(points[index]) * arb((1, 8 - ctx.prec)):
                 moving.remove(index)
             if step.is_finite():

@@ -25,9 +25,8 @@ def seconds(states: int, throws: int, times: int) -> float:
 
 def masses(chain: Chain, start: int, most: int) -> Array:
     """The chance of reaching the first end at each time from 0. Every state must reach an end."""
-    found = (
-        _strides(chain, start, most) if len(chain) <= DENSE_STATES else _steps(chain, start, most)
-    )
+    method = _strides if len(chain) <= DENSE_STATES else _steps
+    found = method(chain, start, most)
     if len(found) > most:
         raise LimitError(
             f"games here can last beyond {most:,} steps, too long to list each length."

@@ -62,14 +62,12 @@ class Lesson:
         reached = chain.reachable([self.start])
         self._leaving = chain.reaching(np.arange(chain.ends) + len(table))
         entered = np.zeros_like(reached)
-        entered[table.next[table.ends_turn & reached[: len(table), None]]] = entered[self.start] = (
-            True
-        )
+        entered[table.next[table.ends_turn & reached[: len(table), None]]] = True
+        entered[self.start] = True
         self.states: list[int] = np.flatnonzero((entered & self._leaving)[: len(table)]).tolist()
         self.stuck: list[int] = np.flatnonzero(entered & ~self._leaving).tolist()
-        self.ends = sorted(
-            (np.flatnonzero(reached[len(table) :]) + len(table)).tolist(), key=self.square
-        )
+        ends = (end for end in range(len(table), len(reached)) if reached[end])
+        self.ends = sorted(ends, key=self.square)
         self.small = len(self.states) + len(self.stuck) <= BLACKBOARD_STATES
         self._tick = Tick(chain, fmpq)
 
@@ -108,9 +106,7 @@ class Lesson:
     @cached_property
     def _extra_rolls(self) -> "nx.DiGraph":
         rows, columns = np.nonzero(~self.table.ends_turn)
-        edges = zip(
-            rows.tolist(), self.table.next[rows, columns].tolist(), columns.tolist(), strict=True
-        )
+        edges = np.column_stack([rows, self.table.next[rows, columns], columns]).tolist()
         return nx.DiGraph((tail, head, {"column": column}) for tail, head, column in edges)
 
     def run(self, state: int) -> Run:
@@ -126,26 +122,21 @@ class Lesson:
         ]
         chain = self.table.turns
         rolls = Elimination(chain, ~chain.ticks, fmpq).solve_left({state: fmpq(1)})
-        ordered = sorted(rolls, key=lambda it: len(routes[it]))
-        return Run(
-            state, moves, exact(1 - 1 / rolls[state]), {it: exact(rolls[it]) for it in ordered}
-        )
+        ordered = {it: exact(rolls[it]) for it in sorted(rolls, key=lambda it: len(routes[it]))}
+        return Run(state, moves, exact(1 - 1 / rolls[state]), ordered)
 
     @cached_property
     def telling_run(self) -> Run | None:
         """A short circle of extra rolls if there is one, and otherwise a short run."""
         graph = self._extra_rolls
-        circling = {
-            it for part in nx.strongly_connected_components(graph) if len(part) > 1 for it in part
-        }
-        circling |= set(nx.nodes_with_selfloops(graph))
+        circles = (part for part in nx.strongly_connected_components(graph) if len(part) > 1)
+        circling = set(nx.nodes_with_selfloops(graph)).union(*circles)
         states = [state for state in self.rolling if state in graph and graph.out_degree(state)]
         states = [state for state in states if state in circling] or states
         if not states:
             return None
-        return self.run(
-            min(states[-50:], key=lambda state: abs(len(nx.descendants(graph, state)) - 1))
-        )
+        simplest = min(states[-50:], key=lambda it: abs(len(nx.descendants(graph, it)) - 1))
+        return self.run(simplest)
 
     def has_run(self, state: int) -> bool:
         return not self.table.ends_turn[state].all()
@@ -153,10 +144,7 @@ class Lesson:
     def turn_row(self, state: int) -> dict[int, Exact]:
         """Where a whole turn leads."""
         row = self._tick.after({state: fmpq(1)})
-        return {
-            target: exact(row[target])
-            for target in sorted(row, key=lambda it: (self.square(it), it))
-        }
+        return {to: exact(row[to]) for to in sorted(row, key=lambda it: (self.square(it), it))}
 
     def _row(self, state: int) -> tuple[Exact, dict[int, Exact]]:
         """The turns that one step takes, and where it leads: a turn, or on a large board a roll."""
@@ -194,6 +182,11 @@ class Lesson:
         labels[playing] = np.arange(len(playing))
         chain = self.table.turns.relabelled(playing, labels, ends=1)
         return self._moments(Course(chain, labels[states], len(playing)), states, 1)
+
+    @cached_property
+    def turns_in_all(self) -> Number:
+        """`turns_left` at the start."""
+        return self.turns_left([self.start])[self.start]
 
     def finish_chances(self, states: list[int]) -> dict[int, Number]:
         return self._moments(Course(self.table.turns, states, self.table.goal), states, 0)
@@ -256,7 +249,7 @@ class Lesson:
     @cached_property
     def trial(self) -> float | None:
         """The mean of the finished games in a seeded simulation, if that is quick."""
-        if not self.turns_left([self.start])[self.start] < 1000:
+        if not self.turns_in_all < 1000:
             return None
         turns = simulate(self.setting, [self.setting.rules.start], TRIAL_GAMES, seed=0).turns
         return float(turns[np.isfinite(turns)].mean()) if np.isfinite(turns).any() else None

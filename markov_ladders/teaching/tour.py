@@ -6,9 +6,10 @@ from ..basics import limits
 from ..basics.errors import LimitError
 from ..basics.numbers import Number
 from ..queries.length import length
+from ..queries.listing import AT_A_GLANCE, Bin, histogram, nearly_all
 from ..queries.setting import Setting
 from ..queries.squares import film, next_turns, prospects
-from ..queries.summaries import AT_A_GLANCE, Analysis, Bin, analyse, histogram, nearly_all
+from ..queries.summaries import Analysis, analyse
 from ..solvers.chain import Array
 from ..solvers.precision import Demand
 

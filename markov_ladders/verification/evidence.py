@@ -63,9 +63,8 @@ def gather(
     if players is not None:
         players = whole(players, "the number of players", 1, limits.PLAYERS)
     summarised = any(part is not None for part in summary)
-    if summarised == (lengths is not None or winners is not None) or (
-        summarised and None in summary[:2]
-    ):
+    listed = lengths is not None or winners is not None
+    if summarised == listed or (summarised and None in summary[:2]):
         raise InputError(
             "give either the results, or else both their mean and the number of games."
         )
@@ -98,7 +97,6 @@ def _tally(values: Any, name: str, unfinished: float) -> Counter[Any]:
         )
     tally: Counter[Any] = Counter()
     for value, count in (+counts).items():
-        tally[unfinished if value in (None, math.inf) else whole(value, name, 0, limits.COUNT)] += (
-            count
-        )
+        finished = value not in (None, math.inf)
+        tally[whole(value, name, 0, limits.COUNT) if finished else unfinished] += count
     return tally

@@ -54,42 +54,36 @@ _PENALTY = {
 
 def of_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
     """Every other value of each rule."""
-    found = [
-        *(
-            mistake(_OVERSHOOT[it], 0.01 if it == "wrap" else 0.1, overshoot=it)
-            for it in OVERSHOOTS
-        ),
-        *(
-            mistake(
-                f"the {name} rules are played: {_OVERSHOOT[str(it['overshoot'])]}, and "
-                f"{_again(it['roll_again'])}",
-                0.01,
-                **it,
-            )
-            for name, it in PRESETS.items()
-            if all(getattr(rules, key) != value for key, value in it.items())
-        ),
-        mistake("no snake is taken after a bounce", 0.08, jump_after_bounce=False),
-        mistake("a bounce takes the snake that it lands on", 0.02, jump_after_bounce=True),
-        *(
-            mistake(_again(it), 0.02 if it in ((), (6,)) else 0.002, roll_again=it)
-            for it in ((), (6,), (1,), (1, 6), "doubles")
-        ),
-        *(mistake(f"pieces start on {it}", 0.02, start=it) for it in (0, 1)),
-        mistake("a jump that ends on another does not take it too", 0.02, chain_jumps=False),
-        mistake("a jump that ends on another takes it too", 0.02, chain_jumps=True),
-        mistake("extra rolls have no limit", 0.01, streak_limit=0),
-        mistake("any throw enters the board", 0.01, enter_on=(), enter_to=0),
-        *_streaks(rules),
-        *_entries(),
-        *_dice(rules),
-    ]
-    if seats > 1:
-        found.append(mistake("landing on a piece sends it back", 0.004, capture=True))
-        found.append(mistake("no piece is ever captured", 0.02, capture=False))
-    for each in found:
+    for each in (*_finishes(rules), *_house_rules(rules, seats), *_dice(rules)):
         if any(getattr(rules, str(key)) != value for key, value in each.changes):
             yield each
+
+
+def _finishes(rules: Rules) -> Iterator[Mistake]:
+    for rule in OVERSHOOTS:
+        yield mistake(_OVERSHOOT[rule], 0.01 if rule == "wrap" else 0.1, overshoot=rule)
+    for name, preset in PRESETS.items():
+        if all(getattr(rules, key) != value for key, value in preset.items()):
+            both = f"{_OVERSHOOT[str(preset['overshoot'])]}, and {_again(preset['roll_again'])}"
+            yield mistake(f"the {name} rules are played: {both}", 0.01, **preset)
+    yield mistake("no snake is taken after a bounce", 0.08, jump_after_bounce=False)
+    yield mistake("a bounce takes the snake that it lands on", 0.02, jump_after_bounce=True)
+
+
+def _house_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
+    for totals in ((), (6,), (1,), (1, 6), "doubles"):
+        yield mistake(_again(totals), 0.02 if totals in ((), (6,)) else 0.002, roll_again=totals)
+    for square in (0, 1):
+        yield mistake(f"pieces start on {square}", 0.02, start=square)
+    yield mistake("a jump that ends on another does not take it too", 0.02, chain_jumps=False)
+    yield mistake("a jump that ends on another takes it too", 0.02, chain_jumps=True)
+    yield mistake("extra rolls have no limit", 0.01, streak_limit=0)
+    yield mistake("any throw enters the board", 0.01, enter_on=(), enter_to=0)
+    yield from _streaks(rules)
+    yield from _entries()
+    if seats > 1:
+        yield mistake("landing on a piece sends it back", 0.004, capture=True)
+        yield mistake("no piece is ever captured", 0.02, capture=False)
 
 
 def _again(totals: object) -> str:
@@ -109,9 +103,8 @@ def _streaks(rules: Rules) -> Iterator[Mistake]:
 
 def _entries() -> Iterator[Mistake]:
     for totals, square in product(((6,), (1,), (1, 6)), (0, 1)):
-        name = (
-            f"a piece needs a {listing(totals, 'or a')} to enter{', which puts it on 1' * square}"
-        )
+        name = f"a piece needs a {listing(totals, 'or a')} to enter"
+        name += ", which puts it on 1" if square else ""
         yield mistake(name, 0.002, enter_on=totals, enter_to=square)
 
 
@@ -125,15 +118,10 @@ def _dice(rules: Rules) -> Iterator[Mistake]:
         yield mistake(name, 0.03, die=tuple(range(low, high + 1)), roll_again=again)
         yield mistake("only one die is thrown", 0.01, die=fair[1], roll_again=again)
     elif fair:
-        for first, last, weight in (
-            (0, high - 1, 0.02),
-            (1, high + 1, 0.02),
-            (1, high - 1, 0.02),
-            (0, high, 0.01),
-        ):
-            yield mistake(
-                f"the die runs from {first} to {last}", weight, die=tuple(range(first, last + 1))
-            )
+        slips = {(0, high - 1): 0.02, (1, high + 1): 0.02, (1, high - 1): 0.02, (0, high): 0.01}
+        for (first, last), weight in slips.items():
+            faces = tuple(range(first, last + 1))
+            yield mistake(f"the die runs from {first} to {last}", weight, die=faces)
         yield mistake("two dice are thrown", 0.002, die=f"2d{high}")
     else:
         yield mistake("the die is a fair one", 0.02, die=high)
@@ -208,15 +196,10 @@ def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
     if seats == 1:
         yield mistake("each snake or ladder is counted as a move", 0.02, jumps_count=True)
     else:
-        rule = (
-            "a tie in turns is given to seat 2"
-            if seats == 2
-            else "a tie in turns is given to the later seat"
-        )
-        yield mistake(rule, 0.03, ties="last")
-        yield mistake(
-            "a tie in turns, or the first turn, is given to a seat at random", 0.01, ties="even"
-        )
+        later = "seat 2" if seats == 2 else "the later seat"
+        yield mistake(f"a tie in turns is given to {later}", 0.03, ties="last")
+        at_random = "a tie in turns, or the first turn, is given to a seat at random"
+        yield mistake(at_random, 0.01, ties="even")
 
 
 def of_capping(unit: str, caps: list[int]) -> Iterator[Mistake]:

@@ -69,9 +69,9 @@ def profile(
     if seats > 1 and clock == "rolls":
         turns = length_law(table, starts, "turns", "first", limits.MOST_SECONDS).masses(most)
     rounds = by_round(turns, seats)
-    return Profile(
-        np.append(0, rounds.sum(axis=1)) if unit == "rounds" else pmf, rounds.sum(axis=0)
-    )
+    if unit == "rounds":
+        pmf = np.append(0, rounds.sum(axis=1))
+    return Profile(pmf, wins=rounds.sum(axis=0))
 
 
 def _with_jumps_counted(table: MoveTable, unit: str) -> Chain:

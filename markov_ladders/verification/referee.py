@@ -25,9 +25,8 @@ def told(move: Move) -> str:
         reasons = {"stay": "is too high, and ", "wait": "does not enter the board, and "}
         reason = reasons.get(move.how, "" if move.how == "zero" else "ends a streak, and ")
         return f"{lead} {reason}must leave the piece on {move.rest}"
-    verb = {"bounce": "bounces to", "wrap": "wraps round to", "enter": "enters on"}.get(
-        move.how, "lands on"
-    )
+    verbs = {"bounce": "bounces to", "wrap": "wraps round to", "enter": "enters on"}
+    verb = verbs.get(move.how, "lands on")
     jumps = [f"{'climb' if top > foot else 'slide'} to {top}" for foot, top in pairwise(move.path)]
     return f"{lead} {verb} {move.path[0]} and must {', then '.join(jumps) or 'stay there'}"
 
@@ -87,12 +86,8 @@ class Referee:
             if seat != position.mover:
                 why = "has earned another roll" if position.again else "is next"
                 return f"player {quote(roll.player)} rolls, but seat {position.mover + 1} {why}"
-        if (
-            self._counts_turns
-            and last
-            and roll.turn is not None
-            and (roll.turn == last.turn) != position.again
-        ):
+        numbered = self._counts_turns and roll.turn is not None
+        if last and numbered and (roll.turn == last.turn) != position.again:
             rule = "earns another roll in the same turn" if position.again else "ends the turn"
             turns = f"from turn {last.turn} to {roll.turn}"
             return f"the {last.total} before this {rule}, but the log goes {turns}"
@@ -102,11 +97,8 @@ class Referee:
         moves = [move for move in self._row(state) if self._is_throw(move, roll)]
         if not moves:
             return f"the die cannot make a {roll.total}"
-        if legal := [
-            self._after(position, state, move) for move in moves if move.rest == roll.after
-        ]:
-            return legal
-        return f"{told(moves[0])}, but the log has {roll.after}"
+        legal = [self._after(position, state, move) for move in moves if move.rest == roll.after]
+        return legal or f"{told(moves[0])}, but the log has {roll.after}"
 
     def _is_throw(self, move: Move, roll: Roll) -> bool:
         shown = roll.doubles is not None and self._table.rules.roll_again == "doubles"

@@ -25,47 +25,45 @@ class Replay:
         self, table: MoveTable, seats: int, rolls: Iterator[Roll], counts_turns: bool
     ) -> None:
         self._table, self._seats, self._counts_turns = table, seats, counts_turns
-        self.referee = referee = Referee(table, seats, counts_turns)
+        self.referee = Referee(table, seats, counts_turns)
         self.first_wrong: WrongLine | None = None
         self._throws: Counter[int] = Counter()
         self._moves: dict[tuple[int, int, int], None] = {}
         self._kept: list[Roll] = []
-        self.games, room, last = 0, KEPT_ROLLS, None
+        self.games, self._room, last = 0, KEPT_ROLLS, None
         for roll in rolls:
-            self._throws[roll.total] += 1
-            same_game = (
-                last is not None and roll.game == last.game and last.after != table.board.squares
-            )
-            self.games += last is None or (
-                roll.game != last.game if roll.game is not None else not same_game
-            )
-            before = (
-                last.after
-                if last and same_game and roll.before is None and seats == 1
-                else roll.before
-            )
-            if before is not None and len(self._moves) < KEPT_MOVES:
-                self._moves[before, roll.total, roll.after] = None
-            if self.first_wrong is None:
-                games = referee.games
-                if objection := referee.objection(roll):
-                    self.first_wrong = WrongLine(roll.line, objection)
-                    self._wrong = roll._replace(before=before)
-                if referee.games > games:
-                    self._kept.clear()
-                self._kept.append(roll)
-            elif room := max(room - 1, 0):
-                self._kept.append(roll)
+            self._read(roll, last)
             last = roll
 
+    def _read(self, roll: Roll, last: Roll | None) -> None:
+        self._throws[roll.total] += 1
+        before = roll.before
+        if last is None or roll.game != last.game:
+            self.games += 1
+        elif last.after == self._table.board.squares:
+            self.games += roll.game is None
+        elif before is None and self._seats == 1:
+            before = last.after
+        if before is not None and len(self._moves) < KEPT_MOVES:
+            self._moves[before, roll.total, roll.after] = None
+        if self.first_wrong is None:
+            games = self.referee.games
+            if objection := self.referee.objection(roll):
+                self.first_wrong = WrongLine(roll.line, objection)
+                self._wrong = roll._replace(before=before)
+            if self.referee.games > games:
+                self._kept.clear()
+            self._kept.append(roll)
+        elif self._room:
+            self._room -= 1
+            self._kept.append(roll)
+
     def tests(self) -> list[Check]:
-        rolls, wrong = self._throws.total(), self.first_wrong
-        finding = (
-            f"line {wrong.line} breaks the rules"
-            if wrong
-            else f"all {rolls:,} rolls keep the rules"
-        )
-        return [Check("replay", float(wrong is None), finding), self._die(self._table)]
+        if self.first_wrong:
+            replay = Check("replay", 0.0, f"line {self.first_wrong.line} breaks the rules")
+        else:
+            replay = Check("replay", 1.0, f"all {self._throws.total():,} rolls keep the rules")
+        return [replay, self._die(self._table)]
 
     def _die(self, table: MoveTable) -> Check:
         chances: Counter[int] = Counter()
@@ -75,9 +73,8 @@ class Replay:
         if strange := sorted(self._throws.keys() - chances.keys()):
             return Check("die", 0.0, f"it shows {strange[0]}, which it cannot")
         worst = max(chances, key=lambda it: abs(self._throws[it] / rolls - chances[it] / whole))
-        pvalue = any_stopping(
-            [self._throws[it] for it in chances], [w / whole for w in chances.values()]
-        )
+        counts = [self._throws[it] for it in chances]
+        pvalue = any_stopping(counts, [weight / whole for weight in chances.values()])
         seen, due = self._throws[worst] / rolls, chances[worst] / whole
         finding = f"{worst} is {seen:.2%} of throws against {due:.2%}"
         return check("die", pvalue, finding)
@@ -94,9 +91,8 @@ class Replay:
             table = suspects.table(candidate)
             if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
                 continue
-            if (pvalue := self._die(table).pvalue) > alpha and (
-                profile := suspects.profile(candidate)
-            ):
+            pvalue = self._die(table).pvalue
+            if pvalue > alpha and (profile := suspects.profile(candidate)):
                 found.setdefault(candidate.changes, Cause(candidate.name, profile.mean, pvalue))
         return tuple(found.values())[:MOST_CAUSES]
 
@@ -111,9 +107,8 @@ class Replay:
         if landing in jumps:
             yield wrong_end(landing, jumps[landing], end, 0.001)
             return
-        yield Mistake(
-            f"there is a {kind_of(landing, end)} from {landing} to {end}", 0.0005, ((landing, end),)
-        )
+        name = f"there is a {kind_of(landing, end)} from {landing} to {end}"
+        yield Mistake(name, 0.0005, ((landing, end),))
         for start in (start for start in jumps if jumps[start] == end):
             yield wrong_start(start, end, landing, 0.001)
 

@@ -90,13 +90,10 @@ class Sample:
         assert self.summary.sd is not None
         (_, low, high), sd, games = self.summary.mean, self.summary.sd, self.games
         squares = (np.arange(len(expected.pmf)) - expected.mean) ** 2
-        nearest, furthest = (
-            max(low - expected.mean, expected.mean - high, 0),
-            max(high - expected.mean, expected.mean - low),
-        )
-        above = chernoff(
-            squares, expected.shares, games, sd.low**2 * (1 - 1 / games) + nearest**2, 1
-        )
+        nearest = max(low - expected.mean, expected.mean - high, 0)
+        furthest = max(high - expected.mean, expected.mean - low)
+        least = sd.low**2 * (1 - 1 / games) + nearest**2
+        above = chernoff(squares, expected.shares, games, least, 1)
         below = chernoff(squares, expected.shares, games, sd.high**2 + furthest**2, -1)
         return check("spread", 2 * min(above, below), f"{sd.value:.6g} against {expected.sd:.6g}")
 
@@ -135,11 +132,8 @@ class Sample:
             too_long = -np.expm1(games * np.log1p(-min(from_here + 1e-13 * (not from_here), 1)))
         later = expected.shares[::-1].cumsum()[::-1]
         usual = int((later * games > math.log(2)).sum()) - 1
-        return check(
-            "tail",
-            2 * min(too_short, too_long),
-            f"longest game {longest:,}, usually near {usual:,}",
-        )
+        finding = f"longest game {longest:,}, usually near {usual:,}"
+        return check("tail", 2 * min(too_short, too_long), finding)
 
     def _winners(self, expected: Profile) -> Check:
         games, chances = int(self.wins.sum()), expected.wins / expected.wins.sum()
@@ -160,9 +154,8 @@ class Sample:
         """The least error in the mean, or else in a seat's chance, caught nine times in ten."""
         if self.finished and expected.finish:
             rounding = self.summary.mean.high - self.summary.mean.low if self.summary else 0
-            return Total(expected.shares, self.finished, True).detectable(
-                level
-            ) + rounding / 2, "mean"
+            total = Total(expected.shares, self.finished, precise=True)
+            return total.detectable(level) + rounding / 2, "mean"
         if self.has_winners:
             sides = 2 if len(self.wins) == 2 else 2 * len(self.wins)
             variance = (expected.wins * (1 - expected.wins)).max() / self.wins.sum()
@@ -174,10 +167,7 @@ class Sample:
             return -math.inf if self.unfinished < self.games else 0.0
         if self.summary:
             return self._summary_likelihood(expected)
-        size = len(expected.pmf)
-        chances = np.where(
-            self.lengths < size, expected.shares[np.minimum(self.lengths, size - 1)], FLOOR
-        )
+        chances = np.append(expected.shares, FLOOR)[np.minimum(self.lengths, len(expected.pmf))]
         total = xlogy(self.counts, chances).sum()
         if self.has_winners:
             total += xlogy(self.wins, expected.wins / expected.wins.sum()).sum()

@@ -47,11 +47,8 @@ class Suspects:
         try:
             if parts or jumps:
                 last = parts.get("squares", board.squares)
-                kept = [
-                    (at, min(to, last))
-                    for at, to in {**board.jumps, **jumps}.items()
-                    if to is not None
-                ]
+                ends = {**board.jumps, **jumps}
+                kept = [(at, min(to, last)) for at, to in ends.items() if to is not None]
                 board = board._rebuilt(kept, **parts)
             return Setting(board, self._rules.replace(**rules) if rules else self._rules).moves
         except InputError:
@@ -68,9 +65,8 @@ class Suspects:
         squares = table.board.squares - len(table.board.jumps)
         states = squares * (changes.get("streak_limit", rules.streak_limit) or 1)
         times = len(self.expected.pmf) * (self.seats if self.unit == "rounds" else 1)
-        if self.seats > 1 and (
-            changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
-        ):
+        joint = changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
+        if self.seats > 1 and joint:
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
         return sketch.seconds(states, len(table.throws), times // self.seats)
 
@@ -81,13 +77,10 @@ class Suspects:
         found = self._solved[key]
         if found is None:
             return None
-        if "ties" in changes:
-            wins = (
-                found.wins[::-1]
-                if changes["ties"] == "last"
-                else np.full(self.seats, found.wins.mean())
-            )
-            found = replace(found, wins=wins)
+        if changes.get("ties") == "last":
+            found = replace(found, wins=found.wins[::-1])
+        elif "ties" in changes:
+            found = replace(found, wins=np.full(self.seats, found.wins.mean()))
         if "shift" in changes:
             found = found.shifted(changes["shift"])
         return found.capped(*changes["cap"]) if "cap" in changes else found
