@@ -52,6 +52,12 @@ def test_the_tensor_holds_the_truth_of_the_joint_chain(index, game, monkeypatch)
         assert number.error < 1e-4
 
 
+def test_a_middling_game_has_the_same_odds_at_a_glance_as_to_twenty_digits():
+    game = Game(Board(24, {3: 11}, {20: 6}), Rules(capture=True))
+    for glance, close in zip(game.odds(3).win, game.odds(3, digits=20).win, strict=True):
+        assert holds(glance, Fraction(close.decimal))
+
+
 def test_capture_on_two_squares_has_the_odds_of_its_derivation():
     """With w(a, b) for the mover on a: w(0,0) = 1 - w(0,1)/2, and w(0,1) = 1 - w(0,1)/2."""
     game = Game(Board(2), Rules("simple", die=2, capture=True))

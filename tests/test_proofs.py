@@ -154,6 +154,14 @@ def test_every_linear_method_gives_the_same_fraction(method, monkeypatch):
     assert wide(300, reach=300).length(exact=True).mean() == truths[4]
 
 
+def test_the_iteration_converges_from_a_single_start(monkeypatch):
+    game = Game(Board(16), Rules("classic", overshoot="wrap", capture=True))
+    truths = game.odds(2, exact=True).win
+    monkeypatch.setattr(floating.Fill, "light", lambda self, size: self.entries < 2 * size)
+    monkeypatch.delattr(floating, "lgmres")
+    assert_inside(game.odds(2, exact=False).win, truths, 12)
+
+
 def test_a_large_board_has_the_mean_of_renewal_theory():
     """With no jumps, n squares take 2n/7 + 10/21 rolls, to within far less than the bound."""
     mean = Game(Board(70_000), Rules("simple")).length().mean()

@@ -1,6 +1,7 @@
 """Several players as a solver's problem: independent, on a joint chain, or as a crowd."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import permutations
 from typing import Protocol
@@ -9,17 +10,19 @@ from weakref import WeakKeyDictionary
 from flint import fmpq
 
 from ..basics import limits
-from ..basics.errors import InputError
+from ..basics.errors import InputError, LimitError
 from ..model.joint import Joint, arena, joint_size
 from ..model.moves import MoveTable
 from ..solvers.coupled import CrowdGame, Finishers, Rounds
 from ..solvers.course import Course
 from ..solvers.flows import Flows
 from ..solvers.law import Law
-from ..solvers.precision import Level, Real
+from ..solvers.precision import Demand, Level, Real
 from ..solvers.race import Race
 from ..solvers.race_law import RaceLaw
 from ..solvers.timeline import Timeline
+
+QUICK_JOINT_STATES = 30_000  # past this, a tensor of three or more players is the quicker
 
 _latest: WeakKeyDictionary[MoveTable, tuple[object, Timeline]] = WeakKeyDictionary()
 
@@ -33,19 +36,16 @@ class Contest(Protocol):
     def orders(self, level: Level) -> list[Real]: ...
 
 
-def contest(table: MoveTable, squares: Sequence[int], budget: float) -> Contest:
+def contest(table: MoveTable, squares: Sequence[int], wanted: Demand) -> Contest:
     """The game in which the seats begin on these squares, and seat 1 rolls first."""
     if not _interact(table, squares):
         return _race(table, squares, "turns")
-    if _is_crowd(table, squares):
-        crowd = _crowd(table, squares, budget)
-        return _Tallied(len(squares), crowd.finishers, crowd.nobody)
-    game = _JointGame(table, squares)
+    game = _crowd(table, squares, wanted) or _JointGame(table, squares)
     return _Tallied(len(squares), game.finishers, game.nobody)
 
 
 def length_law(
-    table: MoveTable, squares: Sequence[int], unit: str, until: str, budget: float
+    table: MoveTable, squares: Sequence[int], unit: str, until: str, wanted: Demand
 ) -> Law:
     """The law of that game's length."""
     seats, last = len(squares), until == "all"
@@ -57,8 +57,7 @@ def length_law(
         unit = "turns"
     if unit != "rolls" and not _interact(table, squares):
         return RaceLaw(_race(table, squares, unit), last, each=unit == "turns")
-    if unit != "rolls" and not last and _is_crowd(table, squares):
-        crowd = _crowd(table, squares, budget)
+    if unit != "rolls" and not last and (crowd := _crowd(table, squares, wanted)):
         in_rounds = Rounds(crowd, seats, partial(crowd.moment, stride=seats))
         return crowd if unit == "turns" else in_rounds
     joint = Joint(table, squares, play_on=last)
@@ -74,10 +73,6 @@ def _interact(table: MoveTable, squares: Sequence[int]) -> bool:
     return table.rules.capture and len(squares) > 1
 
 
-def _is_crowd(table: MoveTable, squares: Sequence[int]) -> bool:
-    return joint_size(table, squares) > limits.JOINT_STATES
-
-
 def _race(table: MoveTable, squares: Sequence[int], unit: str) -> Race:
     """Questions in a row about the same squares share their solves and their steps."""
     chain, origins = table.chain(unit), sorted({table.state(square) for square in squares})
@@ -89,9 +84,17 @@ def _race(table: MoveTable, squares: Sequence[int], unit: str) -> Race:
     return Race(timeline, [starts[table.state(square)] for square in squares])
 
 
-def _crowd(table: MoveTable, squares: Sequence[int], budget: float) -> CrowdGame:
-    part, places, _ = arena(table, squares)
-    return CrowdGame(part, places, budget)
+def _crowd(table: MoveTable, squares: Sequence[int], wanted: Demand) -> CrowdGame | None:
+    """The game as a tensor, if the joint chain is too large, or is slow and not needed."""
+    states, (part, places, _) = joint_size(table, squares), arena(table, squares)
+    if states > limits.JOINT_STATES:
+        return CrowdGame(part, places, wanted.budget)
+    slow = len(squares) > 2 and states > QUICK_JOINT_STATES
+    needed = wanted.exact or wanted.digits or part.perilous or len(table.throws) == 1
+    if slow and not needed:
+        with suppress(LimitError):
+            return CrowdGame(part, places, min(wanted.budget, limits.PATIENT_SECONDS))
+    return None
 
 
 class _JointGame:

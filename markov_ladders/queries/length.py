@@ -127,5 +127,5 @@ def length(
 ) -> Length:
     unit = choice(unit or ("rounds" if squares[1:] else "turns"), "unit", UNITS)
     until = choice(until, "value of until", UNTIL)
-    law = length_law(setting.moves, squares, unit, until, wanted.budget)
+    law = length_law(setting.moves, squares, unit, until, wanted)
     return Length(unit, until, squares, law, wanted)

@@ -1,7 +1,7 @@
 """Who wins, and in what order."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations, product
 from typing import Any
@@ -95,6 +95,6 @@ def odds(setting: Setting, squares: tuple[int, ...], roll_off: bool, wanted: Dem
     if roll_off and squares[1:] and len({throw.total for throw in setting.moves.throws}) == 1:
         raise InputError("this die always ties, so a roll-off never ends. Leave out the roll-off.")
     seatings = [squares[k:] + squares[:k] for k in range(len(squares) if roll_off else 1)]
-    budget = wanted.budget / len(set(seatings))
-    games = {seating: contest(setting.moves, seating, budget) for seating in set(seatings)}
+    each = replace(wanted, budget=wanted.budget / len(set(seatings)))
+    games = {seating: contest(setting.moves, seating, each) for seating in set(seatings)}
     return Odds(squares, roll_off, tuple(games[seating] for seating in seatings), wanted)

@@ -119,8 +119,10 @@ def summarise_odds(chances: Odds, orders: bool = False) -> OddsSummary:
     )
 
 
-def analyse(setting: Setting, start: int, wanted: Demand) -> Analysis:
-    """Fractions are not demanded of the odds beyond two players."""
+def analyse(
+    setting: Setting, start: int, wanted: Demand, patience: float = limits.PATIENT_SECONDS
+) -> Analysis:
+    """Fractions are not demanded of the odds beyond two players. `patience` is for each odds."""
     rolls, turns = (  # Turns come last, so that the odds can use their steps.
         summarise_length(length(setting, (start,), unit, "first", wanted))
         for unit in ("rolls", "turns")
@@ -132,7 +134,7 @@ def analyse(setting: Setting, start: int, wanted: Demand) -> Analysis:
         if demand.exact or demand.digits:
             contests[players] = summary(demand)
             continue
-        glance = partial(summary, replace(demand, budget=limits.PATIENT_SECONDS))
+        glance = partial(summary, replace(demand, budget=patience))
         if found := omissions.unless_costly(f"odds of {players}", glance):
             contests[players] = found
     ends = absorption(setting, start, (), wanted)

@@ -37,7 +37,8 @@ class Solver:
         """x with A x = column. If `left`, x A = column, and the radius bounds all errors summed."""
         if level.exact:
             return self._exactly(column, level, left)
-        one_pass = level.machine and len(self.chain) >= LARGE
+        # From the left, the residuals of all the states add up, and one pass proves too little.
+        one_pass = level.machine and len(self.chain) >= LARGE and not left
         scale = largest(column.tops).bit_length() - self.chain.denominator.bit_length()
         bits = 0 if one_pass else max(level.bits + self.steps.bit_length() + 16 - max(scale, 0), 1)
         tops, shift = self._guess(column.tops, bits, level, left)

@@ -14,6 +14,7 @@ from ..solvers.chain import Array
 from ..solvers.precision import Demand
 
 MOST_FRAMES = 400
+ODDS_SECONDS = 3.0  # the odds of more players are left off the page past this
 
 
 class Tour(NamedTuple):
@@ -37,7 +38,7 @@ def tour(setting: Setting) -> Tour:
     frames = min(max(nearly_all(law, "0.99"), 10), MOST_FRAMES)
     return Tour(
         setting,
-        analyse(setting, start, Demand()),
+        analyse(setting, start, Demand(), ODDS_SECONDS),
         *prospects(table, Demand(exact=False)),
         next_turns(table),
         film(table, start, frames),

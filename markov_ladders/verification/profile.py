@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..basics import limits
 from ..model.moves import MoveTable
 from ..queries.contest import length_law
 from ..solvers import sketch
 from ..solvers.chain import Array, Chain
 from ..solvers.coupled import by_round
 from ..solvers.course import Course
+from ..solvers.precision import Demand
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +64,10 @@ def profile(
         pmf = sketch.masses(course.chain, course.starts[0], most)
         return Profile(pmf, pmf.sum(keepdims=True))
     clock = "rolls" if unit == "rolls" else "turns"
-    pmf = length_law(table, starts, clock, "first", limits.MOST_SECONDS).masses(most)
+    pmf = length_law(table, starts, clock, "first", Demand()).masses(most)
     turns = pmf
     if seats > 1 and clock == "rolls":
-        turns = length_law(table, starts, "turns", "first", limits.MOST_SECONDS).masses(most)
+        turns = length_law(table, starts, "turns", "first", Demand()).masses(most)
     rounds = by_round(turns, seats)
     if unit == "rounds":
         pmf = np.append(0, rounds.sum(axis=1))
