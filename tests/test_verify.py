@@ -47,6 +47,7 @@ def played(games=30_000, **changes):
             lambda: played(200_000, remove=[28], add={28: 48}).turns,
             "the ladder from 28 is mistyped: it ends on 48",
         ),
+        (lambda: played(remove=[80], add={80: 90}).turns, "the ladder from 80 is mistyped"),
         (lambda: played().rolls, "the count is of rolls, not turns"),
         (lambda: played().turns + 1, "the count is one too many"),
         (lambda: np.minimum(played().turns, 100), "games are cut off at 100 turns"),
@@ -79,6 +80,12 @@ def test_jumps_counted_as_moves_add_their_uses_to_the_mean(judge):
 def test_causes_that_fit_alike_are_all_listed(judge):
     names = [cause.name for cause in verdict_on(judge, played().rolls).causes]
     assert names[:2] == ["the count is of rolls, not turns", "no throw earns an extra roll"]
+
+
+def test_a_longest_game_that_happens_to_be_short_is_not_called_a_cap(judge):
+    lengths = played(100_000, die=7).turns
+    causes = verdict_on(judge, lengths[lengths <= 266]).causes
+    assert causes[0].name == "the die runs from 1 to 7"
 
 
 def test_no_cause_is_made_up_when_none_fits(judge):

@@ -174,13 +174,13 @@ def wrong_start(start: int, end: int, typed: int, weight: float) -> Mistake:
 
 
 def _typos(square: int, last: int) -> list[int]:
-    """One digit changed, dropped or swapped with the next, or off by one.
+    """One digit changed, dropped or swapped with the next, or off by one or by ten.
 
     >>> _typos(21, last=30)
     [1, 2, 11, 12, 20, 22, 23, 24, 25, 26, 27, 28, 29]
     """
     text = f"{square:02}"
-    found = {square - 1, square + 1}
+    found = {square - 1, square + 1, square - 10, square + 10}
     for at in range(len(text)):
         found |= {int(text[:at] + digit + text[at + 1 :]) for digit in ["", *"0123456789"]}
         found.add(int(text[:at] + text[at : at + 2][::-1] + text[at + 2 :]))
@@ -203,7 +203,9 @@ def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
 
 
 def of_capping(unit: str, caps: list[int]) -> Iterator[Mistake]:
+    """Any sample fits a cap at its own longest game, so only a round cap is thought common."""
     for cap in caps:
-        yield mistake(f"games are cut off at {cap} {unit}", 0.03 / len(caps), cap=(cap, True))
+        share = 1 / 5 if (cap + 1) % (50 if cap > 60 else 10) <= 2 else 1 / 500
+        yield mistake(f"games are cut off at {cap} {unit}", 0.03 * share, cap=(cap, True))
         name = f"games are cut off near {cap} {unit}, and the longer ones are left out"
-        yield mistake(name, 0.005 / len(caps), cap=(cap, False))
+        yield mistake(name, 0.005 * share, cap=(cap, False))
