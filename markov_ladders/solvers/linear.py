@@ -98,7 +98,10 @@ class Solver:
             passes = -(-bits // gain) if bits else int(small)
             count, states = total / gain + 1, len(column)
             seconds = count * (3e-5 + self._floats.seconds + 8e-8 * states)
-            level.afford(self._work, seconds, states * (24 * count + 300))
+            memory = states * (24 * count + 300)
+            if bits or not small:  # Past 64 bits, each entry becomes a Python integer.
+                seconds, memory = seconds + 3e-6 * states, memory + 500 * states
+            level.afford(self._work, seconds, memory)
             try:
                 return lift(self._matrix, self._floats, column, passes, gain, left), passes * gain
             except StalledError:
