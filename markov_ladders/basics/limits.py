@@ -4,6 +4,9 @@ FILE_BYTES = 32 * 2**20
 WORKBOOK_BYTES = 128 * 2**20  # unpacked
 SOURCE_CODE_BYTES = 2**20  # Python's parser takes hundreds of times the memory of its text
 ENTRIES = 4_000_000  # lines and commas, or cells, in a file that is read whole
+BRACKETS = 1_100_000  # opening ones, which leaves room for a pair for each jump
+KEYS = 2_100_000  # in a board file, counted by their colons, with the dashes of YAML's lists
+TOML_KEYS = 1_100_000  # a table or a dotted key takes the room of four
 NESTING = 20
 NAME_CHARACTERS = 500
 

@@ -80,7 +80,7 @@ class Draft:
         else:
             self.jumps[kind or ("ladder" if end > start else "snake")].append((start, end))
             self.lines[start, end] = line
-            if len(self.lines) > limits.JUMPS + len(SETTINGS):
+            if sum(map(len, self.jumps.values())) > limits.JUMPS:
                 message = f"the number of jumps is past the limit of {limits.JUMPS:,}."
                 raise LimitError(Fault(message, place=self.place(line)))
 

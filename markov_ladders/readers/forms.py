@@ -35,8 +35,9 @@ def read_draft(source: Source) -> Draft:
         _read_workbook(draft, source)
     else:
         text = source.text()
-        if text.count(",") + text.count("\n") > limits.ENTRIES:
-            raise source.too_large("the number of lines and commas", f"{limits.ENTRIES:,}")
+        source.check_entries(text)
+        if text.count(":") + text.count("- ") > limits.KEYS:
+            raise source.too_large("the number of keys and items", f"{limits.KEYS:,}")
         _read_text(draft, source, text, _SUFFIXES.get(source.suffix) or _looks_like(source, text))
     if draft.empty:
         raise source.error("there is no board in this file. Give its squares and its jumps.")

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeAlias
 
-from ..basics import limits
 from ..basics.errors import listing, quote
 from .columns import meaning_of
 from .literals import parse_python
@@ -79,8 +78,7 @@ def from_json(source: Source, lines: Iterator[Line]) -> Table:
         source.check_size(size := size + len(line) + 1)
         parts.append(line)
     text = "\n".join(parts)
-    if text.count(",") > limits.ENTRIES:
-        raise source.too_large("the number of values in one JSON document", f"{limits.ENTRIES:,}")
+    source.check_entries(text)
     parse = parse_python if text.lstrip().startswith("Counter") else parse_json
     return _tree_table(source, parse(source, text), "")
 

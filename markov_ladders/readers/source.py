@@ -74,6 +74,13 @@ class Source:
         if size > limits.FILE_BYTES:
             raise self.too_large("the file's size", f"{limits.FILE_BYTES // 2**20} MB")
 
+    def check_entries(self, text: str) -> None:
+        """Refuse a text whose parts would take too much memory, before it is parsed."""
+        if text.count(",") + text.count("\n") > limits.ENTRIES:
+            raise self.too_large("the number of lines and commas", f"{limits.ENTRIES:,}")
+        if text.count("[") + text.count("{") > limits.BRACKETS:
+            raise self.too_large("the number of brackets", f"{limits.BRACKETS:,}")
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends, as a stream."""
         reader = self._decoded(self._stream)

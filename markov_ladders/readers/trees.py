@@ -16,6 +16,8 @@ from .source import Source
 
 MOST_RESTARTS = 8
 _WORD = re.compile(r"[\w-]+", re.ASCII)
+# A header, or a key whose value is a table or a list.
+_TOML_TABLE = re.compile(r"^[ \t]*+\[(?![\d\s]*+,).*|\b\w++[\"' \t]*+=[ \t]*+[\[{]", re.MULTILINE)
 _TOKEN = re.compile(
     r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|'''
     r"""#.*|\n|[^\s,:=.\[\]{}#"']+"""
@@ -87,6 +89,9 @@ def parse_json(source: Source, text: str) -> Node:
 def parse_toml(source: Source, text: str) -> Node:
     if re.search(rf"""(?:\.[ \t]*[\w"'-]{{1,99}}[ \t]*){{{limits.NESTING + 1}}}""", text):
         check_depth(source, limits.NESTING + 1, None)
+    tables = len(set(_TOML_TABLE.findall(text))) + text.count(".")
+    if text.count("=") + 4 * tables > limits.TOML_KEYS:
+        raise source.too_large("the number of keys and tables", f"{limits.TOML_KEYS:,}")
     try:
         tree = guarded(source, text, lambda it: tomllib.loads(it, parse_float=_number))
     except tomllib.TOMLDecodeError as error:
