@@ -5,6 +5,7 @@ python -m benchmarks "exact"    # the rows whose names have this in them
 """
 
 import json
+import math
 import subprocess
 import sys
 from fractions import Fraction
@@ -50,7 +51,7 @@ class Case(NamedTuple):
 CASES = [
     *(Case("exact mean", "near", n, (STORM, SYMPY)) for n in (100, 1_000)),
     Case("exact mean", "near", 10_000, (STORM,)),
-    Case("exact odds", "near", 100, (STORM_ODDS,)),
+    *(Case("exact odds", "near", n, (STORM_ODDS,)) for n in (25, 100)),
     *(Case("proven mean", "near", n, (SCIPY,)) for n in (10_000, 100_000, 1_000_000)),
     Case("proven mean", "far", 100_000, (SCIPY,)),
     Case("12 digits", "steep", 150, (SCIPY,)),
@@ -66,19 +67,10 @@ CASES = [
 def measure(
     case: Case, name: str, options: tuple[str, ...], patience: float | None
 ) -> dict[str, Any] | str:
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.contenders",
-        name,
-        case.board,
-        str(case.squares),
-        *options,
-    ]
+    command = [sys.executable, "-m", "benchmarks.contenders"]
+    command += [name, case.board, str(case.squares), *options]
     try:
-        done = subprocess.run(
-            command, capture_output=True, text=True, timeout=patience, check=False
-        )
+        done = subprocess.run(command, capture_output=True, text=True, timeout=patience)
     except subprocess.TimeoutExpired:
         return f"over {patience:.0f} s"
     if done.returncode:
@@ -93,11 +85,9 @@ def fastest(case: Case, peer: Peer) -> dict[str, Any] | str:
         return "not installed"
     best: dict[str, Any] | str = ""
     for options in peer.settings:
-        patience = PATIENCE if isinstance(best, str) else min(PATIENCE, best["seconds"] + 15)
-        found = measure(case, peer.name, options, patience)
-        if isinstance(found, dict) and (
-            isinstance(best, str) or found["seconds"] < best["seconds"]
-        ):
+        to_beat = math.inf if isinstance(best, str) else best["seconds"]
+        found = measure(case, peer.name, options, min(PATIENCE, to_beat + 15))
+        if isinstance(found, dict) and found["seconds"] < to_beat:
             best = found | {"setting": " ".join(options).lower()}
         best = best or found
     return best

@@ -2,7 +2,7 @@
 
     python -m benchmarks.verification
 
-Samples come from the move-by-move simulator, playing a game that is set up here by hand.
+Samples come from the move-by-move simulator, playing a game with the mistake in it.
 """
 
 import random
@@ -10,20 +10,22 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from markov_ladders import Game, load
+from markov_ladders import load
 from markov_ladders.readers.samples import Evidence
+from markov_ladders.simulation import batches
 from markov_ladders.verification.judge import Judge
 from markov_ladders.verification.statistics import Sample, combined
 
 GAME = load("milton-bradley", preset="ular-tangga")
 GAMES = 100_000
-Faulty = tuple[
-    str, list[str], Callable[[int], np.ndarray]
-]  # a family, words of the cause, a sample
+Sampler = Callable[[int], np.ndarray]  # from a seed to lengths
+Faulty = tuple[str, list[str], Sampler]  # a family, words of the true cause, its games
 
 
 def evidence(lengths: np.ndarray) -> Evidence:
@@ -48,66 +50,55 @@ def false_alarms(judge: Judge) -> None:
         print(f"| {games:,} | {samples:,} | {' | '.join(rates)} |", flush=True)
 
 
-def playing(
-    game: Game, change: Callable[[np.ndarray], np.ndarray] = lambda it: it
-) -> Callable[[int], np.ndarray]:
+def playing(change: Callable[[np.ndarray], np.ndarray] = np.asarray, **changes: Any) -> Sampler:
+    """The turns of a game with these changes, recorded with a change of their own."""
+    game = GAME.replace(**changes)
     return lambda seed: change(game.simulate(GAMES, seed=seed).turns)
+
+
+def counting_jumps(seed: int) -> np.ndarray:
+    """Turns, and one more for each roll that does not end where it lands."""
+    found = []
+    for games, log in batches(GAME._setting, [0], GAMES, seed, log=True):
+        jumped = log.after != 100 - abs(100 - log.before - log.faces[:, 0])
+        found.append(games.turns + np.bincount(log.game - log.game[0], jumped))
+    return np.concatenate(found)
+
+
+def wrong_jumps() -> Iterator[Faulty]:
+    """A mistyped jump ends in another row: the wrong tens digit, picked at random."""
+    rng, jumps = random.Random(1), GAME.board.jumps
+    for start, end in jumps.items():
+        replaced = partial(playing, remove=[start])
+        yield "missing jump", [f"from {start} is missing"], replaced()
+        if end < 100:
+            yield "reversed jump", [f"from {start} is reversed"], replaced(add={end: start})
+        typo = rng.choice([it for it in range(end % 10 or 10, 100, 10) if it not in (end, *jumps)])
+        words = [f"from {start} is mistyped: it ends on {typo},"]
+        yield "mistyped jump", words, replaced(add={start: typo})
 
 
 def faulty_simulators() -> Iterator[Faulty]:
     for rule, words in (("stay", "stays put"), ("win", "roll wins"), ("wrap", "wraps")):
-        yield "finish rule", [words], playing(GAME.replace(overshoot=rule))
-    rng = random.Random(1)
-    for start, end in GAME.board.jumps.items():
-        yield "missing jump", [f"from {start} is missing"], playing(GAME.replace(remove=[start]))
-        if end < 100:
-            reverse = GAME.replace(remove=[start], add={end: start})
-            yield "reversed jump", [f"from {start} is reversed"], playing(reverse)
-        typo = rng.choice(
-            [
-                it
-                for it in range(end % 10 or 10, 100, 10)
-                if it not in (start, end, *GAME.board.jumps)
-            ]
-        )
-        mistyped = GAME.replace(remove=[start], add={start: typo})
-        yield "mistyped jump", [f"from {start} is mistyped: it ends on {typo},"], playing(mistyped)
-    yield (
-        "no snake after a bounce",
-        ["after a bounce"],
-        playing(GAME.replace(jump_after_bounce=False)),
-    )
+        yield "finish rule", [words], playing(overshoot=rule)
+    yield from wrong_jumps()
+    yield "no snake after a bounce", ["after a bounce"], playing(jump_after_bounce=False)
     yield "counting", ["of rolls"], lambda seed: GAME.simulate(GAMES, seed=seed).rolls
-    yield "counting", ["one short"], playing(GAME, lambda it: it - 1)
-    yield "counting", ["one too many"], playing(GAME, lambda it: it + 1)
+    yield "counting", ["one short"], playing(lambda it: it - 1)
+    yield "counting", ["one too many"], playing(lambda it: it + 1)
+    yield "counting", ["counted as a move"], counting_jumps
     for cap in (50, 100):
-        yield (
-            "a cap",
-            [f"cut off at {cap} "],
-            playing(GAME, lambda it, cap=cap: np.minimum(it, cap)),
-        )
-        yield "a cap", ["left out"], playing(GAME, lambda it, cap=cap: it[it <= cap])
+        yield "a cap", [f"cut off at {cap} "], playing(partial(np.minimum, cap))
+        yield "a cap", ["left out"], playing(lambda it, cap=cap: it[it <= cap])
     for low, high in ((0, 5), (1, 7), (1, 5)):
-        yield "the die", [f"from {low} to {high}"], playing(GAME.replace(die=range(low, high + 1)))
-    yield "other rules", ["start on 1"], playing(GAME.replace(start=1))
-    yield "other rules", ["needs a 6"], playing(GAME.replace(enter_on=[6]))
-    yield "other rules", ["a 1 or a 6 earns"], playing(GAME.replace(roll_again=[1, 6]))
-    yield (
-        "other rules",
-        ["third", "back to the start"],
-        playing(GAME.replace(streak_limit=3, streak_penalty="restart")),
-    )
-    yield (
-        "pairs",
-        ["roll wins", "one short"],
-        playing(GAME.replace(overshoot="win"), lambda it: it - 1),
-    )
-    yield (
-        "pairs",
-        ["stays put", "87 is missing"],
-        playing(GAME.replace(overshoot="stay", remove=[87])),
-    )
-    yield "pairs", ["28 is missing", "49 is missing"], playing(GAME.replace(remove=[28, 49]))
+        yield "the die", [f"from {low} to {high}"], playing(die=range(low, high + 1))
+    yield "other rules", ["start on 1"], playing(start=1)
+    yield "other rules", ["needs a 6"], playing(enter_on=[6])
+    yield "other rules", ["a 1 or a 6 earns"], playing(roll_again=[1, 6])
+    yield "other rules", ["third", "the start"], playing(streak_limit=3, streak_penalty="restart")
+    yield "pairs", ["roll wins", "one short"], playing(lambda it: it - 1, overshoot="win")
+    yield "pairs", ["stays put", "87 is missing"], playing(overshoot="stay", remove=[87])
+    yield "pairs", ["28 is missing", "49 is missing"], playing(remove=[28, 49])
 
 
 def diagnoses(judge: Judge, seeds: int = 3) -> None:
@@ -120,9 +111,9 @@ def diagnoses(judge: Judge, seeds: int = 3) -> None:
             continue
         for lengths in samples:
             verdict = judge.verdict(evidence(lengths), 0.001)
-            single = family == "pairs" or "left out" in words
+            twofold = family == "pairs" or "left out" in words
             hits = [
-                all(word in it.name for word in words) and (single or ", and " not in it.name)
+                all(word in it.name for word in words) and (twofold or ", and " not in it.name)
                 for it in verdict.causes
             ]
             for key in (family, "all"):
