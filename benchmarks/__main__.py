@@ -106,6 +106,10 @@ def agreement(ours: dict[str, Any], theirs: dict[str, Any]) -> str:
     return f"{right} of our {proven} digits"
 
 
+def rounded(ratio: float) -> str:
+    return f"{float(f'{ratio:.3g}'):,g}"
+
+
 def seconds(value: float) -> str:
     return f"{1000 * value:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
@@ -118,10 +122,10 @@ def row(case: Case, ours: dict[str, Any], peer: Peer | None) -> list[str]:
     if isinstance(theirs, str):
         ratio = f"over {PATIENCE / ours['seconds']:,.0f}" if theirs.startswith("over") else ""
         return [*cells, peer.label, theirs, "", ratio, ""]
-    time, ratio = seconds(theirs["seconds"]), f"{theirs['seconds'] / ours['seconds']:.3g}"
+    time, ratio = seconds(theirs["seconds"]), rounded(theirs["seconds"] / ours["seconds"])
     if theirs["solve"] is not None:
         time += f" ({seconds(theirs['solve'])})"
-        ratio += f" ({theirs['solve'] / ours['seconds']:.3g})"
+        ratio += f" ({rounded(theirs['solve'] / ours['seconds'])})"
     return [
         *cells,
         f"{peer.label}, {theirs['setting']}",
