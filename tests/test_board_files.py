@@ -126,7 +126,16 @@ def test_other_spellings_are_understood(name, content, tmp_path):
         ("a.toml", "[snakes]\n30 = 2\n", "line 2: the snake 30 = 2 starts on the last square"),
         ("a.yaml", "snakes:\n  14: 2\n  14: 5\n", "line 3: square 14 is given twice"),
         ("a.yaml", "snakes: &a {14: 2}\nladders: *a\n", "line 2: YAML aliases are not read"),
-        ("a.csv", "kind,from,to\nladder,3,16\nsnake,2,14\n", "line 3: the snake 2 = 14 goes up"),
+        (
+            "a.csv",
+            "kind,from,to\nladder,3,16\nsnake,2,14\n",
+            "line 3: the snake 2 = 14 goes up. List it as a ladder, or make it go from 14 to 2.",
+        ),
+        (
+            "a.yaml",
+            "ladders:\n  14: 2\n",
+            "line 2: the ladder 14 = 2 goes down. List it as a snake, or make it go from 2 to 14.",
+        ),
         ("a.csv", "from,to\n3,16\n8,12.5\n", "line 3: 12.5 is not a square"),
         ("a.csv", "from,to\n3,1.000\n", "line 2: 1.000 is not a square"),
         ("a.csv", "from,to,chance\n3,16,0.5\n", "line 1: the column 'chance' is not known"),

@@ -223,5 +223,6 @@ class _Check:
         if start in self._ends:
             other = f"{start} = {self._ends[start]}"
             return f"square {start} is given twice, in {other} and {jump}. Keep one jump from it."
-        way, home = ("down", "snakes") if kind == "ladder" else ("up", "ladders")
-        return f"the {kind} {jump} goes {way}. Move it to [{home}], or write {end} = {start}."
+        way, true_kind = ("down", "snake") if kind == "ladder" else ("up", "ladder")
+        remedy = f"List it as a {true_kind}, or make it go from {end} to {start}."
+        return f"the {kind} {jump} goes {way}. {remedy}"
