@@ -47,23 +47,22 @@ def arena(table: MoveTable, squares: Sequence[int]) -> tuple[Arena, list[int], M
     return found, places, table.streak[states] != MISSING
 
 
-def joint_size(table: MoveTable, squares: Sequence[int]) -> int:
+def joint_size(part: Arena, seats: int) -> int:
     """How many joint states there may be, before anyone has finished."""
-    part = arena(table, squares)[0]
-    others: int = part.positions ** (len(squares) - 1)
-    return len(squares) * (len(part.chain) + part.perilous) * others
+    others: int = part.positions ** (seats - 1)
+    return seats * (len(part.chain) + part.perilous) * others
 
 
 class Joint:
     """The game until the first piece finishes, or if `play_on`, until all have."""
 
     def __init__(self, table: MoveTable, squares: Sequence[int], play_on: bool) -> None:
-        if (size := joint_size(table, squares)) > limits.JOINT_STATES:
+        self._arena, places, self._rolls = arena(table, squares)
+        if (size := joint_size(self._arena, len(squares))) > limits.JOINT_STATES:
             raise LimitError(
                 f"this question needs the joint chain of {len(squares)} players, with {size:,} "
                 f"states. The limit is {limits.JOINT_STATES:,}. Use fewer players or squares."
             )
-        self._arena, places, self._rolls = arena(table, squares)
         self._seats, self._play_on = len(squares), play_on
         self._out = len(self._arena.chain)  # a piece's code is its state, out, or out + its place
         self._shape = (self._out + self._seats + 1,) * self._seats + (self._seats,)

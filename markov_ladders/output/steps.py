@@ -224,9 +224,10 @@ class Steps:
             yield self._grid(lesson.matrix.part(part))
         yield self.say("n")
         yield Formulas([INVERSE])
-        yield self._grid(lesson.matrix.part("N"))
+        inverse = lesson.matrix.part("N")
+        yield self._grid(inverse)
         yield self.say(self._turned("n_sum"), square=self._label(lesson.start))
-        visits = lesson.matrix.part("N").to_fractions()[lesson.states.index(lesson.start)]
+        visits = inverse.to_fractions()[lesson.states.index(lesson.start)]
         if all(map(self._words.is_short, visits)):
             total = self._words.equals(lesson.turns_in_all)
             yield Formulas([Math(*_sum([it] for it in visits if it), *total)])

@@ -86,7 +86,8 @@ def _race(table: MoveTable, squares: Sequence[int], unit: str) -> Race:
 
 def _crowd(table: MoveTable, squares: Sequence[int], wanted: Demand) -> CrowdGame | None:
     """The game as a tensor, if the joint chain is too large, or is slow and not needed."""
-    states, (part, places, _) = joint_size(table, squares), arena(table, squares)
+    part, places, _ = arena(table, squares)
+    states = joint_size(part, len(squares))
     if states > limits.JOINT_STATES:
         return CrowdGame(part, places, wanted.budget)
     slow = len(squares) > 2 and states > QUICK_JOINT_STATES
