@@ -189,12 +189,16 @@ def test_roots_are_parted_when_they_huddle_near_one():
     [
         lambda: load("milton-bradley").odds(4, exact=True).win,
         lambda: load("milton-bradley").length(exact=True).cdf(10**12),
-        lambda: load("coin-9").squares(after=10**9, digits=20),
         lambda: Game(Board(200_000)).length(exact=True).mean(),
         lambda: load("milton-bradley", capture=True).odds(5),
         lambda: load("milton-bradley", capture=True).odds(3, digits=30).win,
     ],
 )
 def test_a_demand_past_a_limit_is_refused_with_the_limit(demand):
-    with pytest.raises(LimitError, match="the limit"):
+    with pytest.raises(LimitError, match="limit is"):
         demand()
+
+
+def test_digits_of_a_vanishing_chance_are_refused_with_the_limit():
+    with pytest.raises(LimitError, match="below 1e-39000, the limit for digits"):
+        load("coin-9").squares(after=10**9, digits=20)

@@ -154,6 +154,7 @@ def test_tail_bounds_are_the_true_tails_or_above():
     for hits in (61, 75, 90, 108):
         true = stats.binom.sf(hits - 1, 200, 0.3)
         assert true <= total.tail(hits, 1) <= true * 30
+    assert stats.binom.sf(129, 200, 0.3) <= total.tail(130, 1) < 1e-15  # the floor of the floats
     assert total.tail(75, 1) == pytest.approx(stats.binom.sf(74, 200, 0.3), rel=1e-6)
     assert binomial(np.array([3]), 20, np.array([0.5])) == pytest.approx(
         stats.binomtest(3, 20).pvalue
