@@ -10,5 +10,5 @@ from .application import app, main
 __all__ = ["app", "main"]
 
 # Importing a module adds its commands to the application, and `--help` lists them in this order.
-for _module in ("questions", "comparisons", "files", "simulations", "classroom", "pictures"):
+for _module in ("questions", "pictures", "comparisons", "files", "simulations", "classroom"):
     import_module(f"{__name__}.{_module}")

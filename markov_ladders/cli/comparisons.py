@@ -21,7 +21,6 @@ from .options import (
     argument,
     option,
 )
-from .pictures import save_plot
 from .streams import Destination
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def compare(
     )
     first, *others = settings
     if plot is not None:
-        save_plot(picture, first, "en", lambda plots: plots.comparison(found))
+        picture.plot(first, "en", lambda plots: plots.comparison(found))
     rows = [{"label": it.label, "best": it.best, **records.length_row(it.summary)} for it in found]
     starts = found[0].summary.start if origin else first.seats(players, None)
     reply.give(

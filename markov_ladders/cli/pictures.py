@@ -1,6 +1,5 @@
-"""The command that draws a picture, and the saving of any picture."""
+"""The command that draws a picture."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from ..basics import limits
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
     from ..output.plots import Plots
     from ..queries.setting import Setting
 
-PICTURE_FORMATS = ("png", "svg", "pdf")
 KINDS = ("board", "length", "cdf", "heatmap", "matrix", "graph", "odds")
 HEATS = ("visits", "turns-left", "position")
 
@@ -89,7 +87,7 @@ def plot(
             return plots.cdf(summary) if kind == "cdf" else plots.length(summary)
         return plots.board()
 
-    save_plot(destination, setting, lang, draw)
+    destination.plot(setting, lang, draw)
 
 
 def _heatmap(
@@ -109,15 +107,3 @@ def _heatmap(
     if show == "visits":
         return plots.heatmap(show, visits(table, start, wanted))
     return plots.heatmap(show, prospects(table, wanted)[0])
-
-
-def save_plot(
-    destination: Destination, setting: "Setting", lang: str, draw: "Callable[[Plots], Figure]"
-) -> None:
-    from ..output.figures import to_bytes
-    from ..output.plots import Plots
-    from ..output.words import Words
-
-    form = choice(destination.suffix[1:] or "png", "picture format", PICTURE_FORMATS)
-    plots = Plots(setting, Words(lang))
-    destination.write(to_bytes(lambda: draw(plots), form))

@@ -21,7 +21,6 @@ from .options import (
     flag,
     option,
 )
-from .pictures import save_plot
 from .streams import Destination
 
 FAILED = 1
@@ -105,7 +104,7 @@ def verify(
     with gather(results, None, (mean, games, sd), unit, players, column) as evidence:
         verdict = judge(setting, evidence, alpha)
     if plot is not None and min(verdict._lengths, default=float("inf")) < float("inf"):
-        save_plot(picture, setting, "en", lambda plots: plots.sample(verdict))
+        picture.plot(setting, "en", lambda plots: plots.sample(verdict))
     elif plot is not None:
         streams.note("Note: there are no lengths of games to draw, so no picture is written.")
     if json:

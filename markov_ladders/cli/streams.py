@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,8 +14,13 @@ from ..basics.text import visible
 from ..basics.values import choice
 
 if TYPE_CHECKING:
-    from ..output.document import Block
+    from matplotlib.figure import Figure
 
+    from ..output.document import Block
+    from ..output.plots import Plots
+    from ..queries.setting import Setting
+
+PICTURE_FORMATS = ("png", "svg", "pdf")
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
 _IN_ASCII |= {"→": "->", "…": "...", "∞": "inf"}
 
@@ -110,6 +115,16 @@ class Destination:
             show(blocks, width)
         else:
             self.write(terminal.render(blocks, width))
+
+    def plot(self, setting: "Setting", lang: str, draw: "Callable[[Plots], Figure]") -> None:
+        """Write a picture, in the format of the file's suffix."""
+        from ..output.figures import to_bytes
+        from ..output.plots import Plots
+        from ..output.words import Words
+
+        form = choice(self.suffix[1:] or "png", "picture format", PICTURE_FORMATS)
+        plots = Plots(setting, Words(lang))
+        self.write(to_bytes(lambda: draw(plots), form))
 
     def write(self, content: str | bytes | Iterable[str]) -> None:
         pieces = [content] if isinstance(content, str | bytes) else content
