@@ -22,8 +22,8 @@ def name_and_size(board: Board, words: Words) -> Text:
 
 def rules_in_words(rules: Rules, words: Words) -> Text:
     """The preset that the rules amount to, whichever they began as, and then each rule."""
-    own = {"overshoot": rules.overshoot, "roll_again": rules.roll_again}
-    name = next((name for name, preset in PRESETS.items() if preset == own), "other")
+    own = vars(rules).items()
+    name = next((name for name, preset in PRESETS.items() if preset.items() <= own), "other")
     return words(f"rules.preset.{name}", rules=joined(list(_clauses(rules, words)), ", "))
 
 
