@@ -17,13 +17,15 @@ from typing import Any
 import numpy as np
 
 from markov_ladders import load
-from markov_ladders.readers.samples import Evidence
+from markov_ladders.readers.results.evidence import Evidence, Rounded, Summary
 from markov_ladders.simulation import batches
 from markov_ladders.verification.judge import Judge
 from markov_ladders.verification.statistics import Sample, combined
+from markov_ladders.verification.verdict import Verdict
 
 GAME = load("milton-bradley", preset="ular-tangga")
 GAMES = 100_000
+MEAN_ALONE = "all, given only the mean"
 Sampler = Callable[[int], np.ndarray]  # from a seed to lengths
 Faulty = tuple[str, list[str], Sampler]  # a family, words of the true cause, its games
 
@@ -89,7 +91,7 @@ def faulty_simulators() -> Iterator[Faulty]:
     yield "counting", ["counted as a move"], counting_jumps
     for cap in (50, 100):
         yield "a cap", [f"cut off at {cap} "], playing(partial(np.minimum, cap))
-        yield "a cap", ["left out"], playing(lambda it, cap=cap: it[it <= cap])
+        yield "a cap", ["dropped"], playing(lambda it, cap=cap: it[it <= cap])
     for low, high in ((0, 5), (1, 7), (1, 5)):
         yield "the die", [f"from {low} to {high}"], playing(die=range(low, high + 1))
     yield "other rules", ["start on 1"], playing(start=1)
@@ -101,6 +103,15 @@ def faulty_simulators() -> Iterator[Faulty]:
     yield "pairs", ["28 is missing", "49 is missing"], playing(remove=[28, 49])
 
 
+def scored(verdict: Verdict, words: list[str], twofold: bool) -> tuple[bool, ...]:
+    hits = [
+        all(word in cause.name for word in words) and (twofold or ", and " not in cause.name)
+        for cause in verdict.causes
+    ]
+    first = any(hits[:1])
+    return not verdict.ok, first, any(hits), verdict.conclusive, verdict.conclusive and not first
+
+
 def diagnoses(judge: Judge, seeds: int = 3) -> None:
     """A cause counts only if it has all the true words, and no second mistake that is not there."""
     scores: dict[str, list[tuple[bool, ...]]] = defaultdict(list)
@@ -110,17 +121,16 @@ def diagnoses(judge: Judge, seeds: int = 3) -> None:
         if abs(np.concatenate(samples).mean() / right - 1) < 0.01:
             continue
         for lengths in samples:
-            verdict = judge.verdict(evidence(lengths), 0.001)
-            twofold = family == "pairs" or "left out" in words
-            hits = [
-                all(word in it.name for word in words) and (twofold or ", and " not in it.name)
-                for it in verdict.causes
-            ]
+            twofold = family == "pairs" or "dropped" in words
+            score = scored(judge.verdict(evidence(lengths), 0.001), words, twofold)
+            mean = Rounded.of(f"{lengths.mean():.2f}", "the mean")
+            summary = Evidence(summaries=[Summary(len(lengths), {"mean": mean})])
+            scores[MEAN_ALONE].append(scored(judge.verdict(summary, 0.001), words, twofold))
             for key in (family, "all"):
-                scores[key].append((not verdict.ok, any(hits[:1]), any(hits)))
-    print("\n| mistake | samples | caught | named first | among those listed |")
-    print("| --- | --: | --: | --: | --: |")
-    for family in sorted(scores, key=lambda it: it == "all"):
+                scores[key].append(score)
+    print("\n| mistake | samples | caught | named first | listed | announced | wrongly |")
+    print("| --- | --: | --: | --: | --: | --: | --: |")
+    for family in sorted(scores, key=lambda name: (name == MEAN_ALONE, name == "all")):
         shares = (f"{share:.0%}" for share in np.mean(scores[family], axis=0))
         print(f"| {family} | {len(scores[family])} | {' | '.join(shares)} |")
 

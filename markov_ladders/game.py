@@ -1,7 +1,8 @@
 """The front door: a game, and every question that can be put to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from .spec.rules import Rules
 
 if TYPE_CHECKING:
     from .simulation import Simulation
+    from .verification.judge import Judges
     from .verification.verdict import Verdict
 
 
@@ -179,21 +181,26 @@ class Game(Displayed):
 
     def verify(
         self,
-        lengths: Iterable[float] | str | PathLike[str] | None = None,
+        lengths: Any = None,
         *,
-        winners: Iterable[int] | None = None,
-        mean: float | str | None = None,
-        games: int | None = None,
+        winners: Iterable[int | str] | None = None,
+        mean: float | Fraction | str | None = None,
+        games: int | str | None = None,
         sd: float | str | None = None,
         unit: str | None = None,
-        players: int | None = None,
+        players: int | str | None = None,
         column: str | None = None,
-        alpha: float = 0.001,
+        alpha: float | str = 0.001,
+        seats: Iterable[str] | None = None,
+        pattern: str | Iterable[str] | None = None,
+        matrix: Any = None,
+        diagnose: bool = True,
     ) -> "Verdict":
-        """Whether a simulator's output fits this game, and if not, its likeliest mistakes.
+        """Whether a simulator's output fits this game, and if not, the mistakes that would.
 
-        Give lengths (a list, a mapping of length to count, or a file), winning seats, or both.
-        Or give a `mean` and the number of `games`.
+        `lengths` is a list, a mapping of length to count, a Series, a DataFrame, a `Simulation`
+        or a file. `winners` are seats, or names in the order of `seats`. In place of those, give
+        a `mean` and the number of `games`, or a transition `matrix`.
 
         >>> game = load("milton-bradley")
         >>> faulty = game.replace(overshoot="win").simulate(50_000).turns
@@ -201,31 +208,55 @@ class Game(Displayed):
         >>> verdict.ok, verdict.causes[0].name
         (False, 'too high a roll wins')
         """
-        from .verification.evidence import gather
-        from .verification.judge import judge
+        from .readers.results.arguments import gather, hints_of
+        from .verification.judge import significance
+        from .verification.matrices import verify_matrix
 
-        with gather(lengths, winners, (mean, games, sd), unit, players, column) as evidence:
-            return judge(self._setting, evidence, alpha)
+        hints = hints_of(unit, players, column, seats, pattern, games)
+        level = significance(alpha)
+        if matrix is not None:
+            if any(part is not None for part in (lengths, winners, mean, sd)) or any(hints[1:]):
+                raise InputError("a matrix is verified alone. Leave out the other results.")
+            return verify_matrix(self._setting, matrix, hints.unit, level, diagnose)
+        with gather(lengths, winners, {"mean": mean, "sd": sd}, hints) as evidence:
+            return self._judges.verdict(evidence, level, diagnose)
+
+    @cached_property
+    def _judges(self) -> "Judges":
+        from .verification.judge import Judges
+
+        return Judges(self._setting)
 
 
 def load(
-    source: str | PathLike[str],
+    source: str | PathLike[str] | Mapping[Any, Any] | None = None,
     *,
     squares: int | None = None,
     add: Jumps = (),
     remove: Iterable[int] = (),
+    pick: str | None = None,
+    ladders_file: str | PathLike[str] | None = None,
+    snakes_file: str | PathLike[str] | None = None,
     **rules: object,
 ) -> Game:
-    """A built-in board by name, or a board file in any form. Other keywords override its rules.
+    """A built-in board by name, a board file in any form, or a dict with a board file's keys.
 
-    A file that gives no size takes `squares`, or else 100 with a warning.
+    Other keywords override its rules. `pick` chooses one of several boards in a file. Warnings say
+    how a file was read, and what was passed over. One that gives no size takes `squares`, or 100.
 
     >>> load("milton-bradley", preset="ular-tangga", die=8).rules
     Rules(die=8)
+    >>> load({"squares": 9, "snakes": {8: 3}}).board
+    Board(squares=9, snakes={8: 3})
     """
-    from .readers.boards import read_board
+    from .readers.boards.loading import read_board
 
-    read = read_board(source, squares, add, remove, rules)
+    if (source, squares, ladders_file, snakes_file) == (None,) * 4 and not add:
+        raise InputError("no board is given. Give a built-in board's name, a path or a dict.")
+    files = {"ladders_file": ladders_file, "snakes_file": snakes_file}
+    read = read_board(
+        source, squares=squares, add=add, remove=remove, rules=rules, pick=pick, **files
+    )
     for note in read.notes:
         warn(note, stacklevel=2)
     return Game(read.board, read.rules)

@@ -33,6 +33,7 @@ class Simulation:
     rounds: Array
     turns: Array
     rolls: Array
+    players: int = 1
 
 
 class Log(NamedTuple):
@@ -48,8 +49,11 @@ class Log(NamedTuple):
 
 def simulate(setting: Setting, starts: Sequence[int], games: int, seed: int) -> Simulation:
     parts = [part for part, _ in batches(setting, starts, games, seed, log=False, kept=True)]
-    columns = ([getattr(part, name) for part in parts] for name in Simulation.__annotations__)
-    return Simulation(*map(np.concatenate, columns))
+    winner, rounds, turns, rolls = (
+        np.concatenate([getattr(part, name) for part in parts])
+        for name in ("winner", "rounds", "turns", "rolls")
+    )
+    return Simulation(winner, rounds, turns, rolls, len(starts))
 
 
 def batches(

@@ -125,7 +125,7 @@ def test_other_spellings_are_understood(name, content, tmp_path):
         ("a.toml", "[snakes]\n9 = 2\ntraps = [4]\n", "line 3: 'traps' stands among the jumps"),
         ("a.toml", "[snakes]\n30 = 2\n", "line 2: the snake 30 = 2 starts on the last square"),
         ("a.yaml", "snakes:\n  14: 2\n  14: 5\n", "line 3: square 14 is given twice"),
-        ("a.yaml", "snakes: &a {14: 2}\nladders: *a\n", "line 2: YAML aliases are not read"),
+        ("a.yaml", "snakes: {14: 2}\nladders: *a\n", "line 2: the alias 'a' has no complete"),
         (
             "a.csv",
             "kind,from,to\nladder,3,16\nsnake,2,14\n",

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov_ladders import InputError, load
-from markov_ladders.readers.samples import read_evidence
+from markov_ladders.readers.results.arguments import hints_of
+from markov_ladders.readers.results.samples import read_evidence
 from markov_ladders.readers.source import opened
 
 from .helpers import DATA
@@ -41,9 +42,11 @@ LENGTHS = [
 ]
 
 
-def read(folder, content, unit=None, players=None, column=None):
+def read(
+    folder, content, unit=None, players=None, column=None, seats=None, pattern=None, games=None
+):
     with opened(saved(folder, "results", content)) as source:
-        evidence = read_evidence(source, unit, players, column)
+        evidence = read_evidence(source, hints_of(unit, players, column, seats, pattern, games))
         evidence.rolls = evidence.rolls and list(evidence.rolls)
         return evidence
 
@@ -98,7 +101,7 @@ def test_whatever_is_passed_over_is_reported(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("23\n7\nmean: 15\n", "line 3"),
+        ("23\n7\nseed: 15\n", "line 3"),
         ("23\n7.5\n", "line 2: '7.5' is not a length"),
         ("23\n-1\n", "line 2: '-1' is not a length"),
         ("[23, 7, ..., 9]", "line 1: '...' is not a length"),
@@ -124,7 +127,7 @@ def test_what_would_need_a_guess_is_refused(content, message, tmp_path):
 
 def test_results_that_a_release_wrote_still_open():
     games = load("trap-15").verify(DATA / "written" / "0.1-games.csv")
-    assert (games.ok, games.games, games.players, math.inf in games._lengths) == (True, 60, 2, True)
+    assert (games.ok, games.games, games.players, math.inf in games.lengths) == (True, 60, 2, True)
     log = load("bounce-12", die="2d3", roll_again="doubles").verify(
         DATA / "written" / "0.1-log.csv"
     )
@@ -142,5 +145,5 @@ def test_a_damaged_file_gives_evidence_or_a_clear_error(tmp_path_factory, text, 
     with contextlib.suppress(InputError):
         evidence = read(tmp_path_factory.getbasetemp(), text)
         assert (
-            evidence.lengths + evidence.winners != Counter() or evidence.rolls or evidence.summary
+            evidence.lengths + evidence.winners != Counter() or evidence.rolls or evidence.summaries
         )

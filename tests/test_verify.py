@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from markov_ladders import InputError, load
-from markov_ladders.readers.samples import Evidence
+from markov_ladders.readers.results.evidence import Evidence
 from markov_ladders.verification.judge import Judge
 from markov_ladders.verification.statistics import Sample, combined
 from markov_ladders.verification.tails import Total, any_stopping, binomial

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-MOST_FAULTS = 100
+SHOWN_FAULTS = 4
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,23 @@ class Fault:
 
 
 class InputError(ValueError):
-    """A board, a rule, a question or a file cannot be used. The message has a line per fault."""
+    """A board, a rule, a question or a file cannot be used.
+
+    The message has a line for each of the first few faults, and `faults` has them all.
+    """
 
     def __init__(self, *faults: Fault | str) -> None:
         super().__init__(*faults)
         self.faults = tuple(Fault(each) if isinstance(each, str) else each for each in faults)
 
+    def lines(self) -> list[str]:
+        if len(self.faults) <= SHOWN_FAULTS + 1:
+            return list(map(str, self.faults))
+        rest = f"There are {len(self.faults) - SHOWN_FAULTS:,} more faults. Mend these first."
+        return [*map(str, self.faults[:SHOWN_FAULTS]), rest]
+
     def __str__(self) -> str:
-        return "\n".join(map(str, self.faults))
+        return "\n".join(self.lines())
 
 
 class LimitError(InputError):
@@ -43,10 +52,6 @@ class LimitError(InputError):
 
 def refuse(faults: Sequence[Fault]) -> None:
     """Raise all the faults at once, if there are any."""
-    if len(faults) > MOST_FAULTS:
-        raise InputError(
-            *faults[:MOST_FAULTS], f"there are {len(faults) - MOST_FAULTS:,} more faults."
-        )
     if faults:
         raise InputError(*faults)
 
@@ -74,11 +79,22 @@ def listing(words: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def nearest(word: object, valid: Sequence[str], likeness: float = 0.75) -> str | None:
+    """The valid word of which this one may be a misspelling.
+
+    >>> [nearest(word, ["ladders", "size"]) for word in ("laders", "szie", "players")]
+    ['ladders', 'size', None]
+    """
+    text = word[:60].lower() if isinstance(word, str) else ""
+    shuffled = [other for other in valid if sorted(other) == sorted(text)]
+    return next(iter(shuffled or get_close_matches(text, valid, n=1, cutoff=likeness)), None)
+
+
 def suggestion(word: object, valid: Sequence[str]) -> str:
     """The remedy for an unknown word: the nearest valid one, or else all of them.
 
     >>> suggestion("overshot", ["overshoot", "die"])
     "Did you mean 'overshoot'?"
     """
-    near = get_close_matches(word[:60].lower(), valid, n=1) if isinstance(word, str) else []
-    return f"Did you mean '{near[0]}'?" if near else f"Use {listing(valid, 'or')}."
+    near = nearest(word, valid)
+    return f"Did you mean '{near}'?" if near else f"Use {listing(valid, 'or')}."

@@ -2,12 +2,16 @@
 
 FILE_BYTES = 32 * 2**20
 WORKBOOK_BYTES = 128 * 2**20  # unpacked
-SOURCE_CODE_BYTES = 2**20  # Python's parser takes hundreds of times the memory of its text
+SOURCE_CODE_BYTES = 2**20  # tokens take hundreds of times the memory of their text
 ENTRIES = 4_000_000  # lines and commas, or cells, in a file that is read whole
 BRACKETS = 1_100_000  # opening ones, which leaves room for a pair for each jump
 KEYS = 2_100_000  # in a board file, counted by their colons, with the dashes of YAML's lists
 TOML_KEYS = 1_100_000  # a table or a dotted key takes the room of four
+OTHER_KEYS = 50_000  # in a configuration or a program, outside its tables of jumps
+TABLES = 200  # of jumps, in one file
 NESTING = 20
+CODE_NESTING = 80  # brackets in source code
+ALIASED = 100_000  # values that YAML aliases stand for, in all
 NAME_CHARACTERS = 500
 
 SQUARES = 10_000_000
@@ -21,6 +25,7 @@ DIGITS = 10_000
 TURNS = 10**400
 
 MOVES = 70_000_000  # states times throws
+STATES = 1_000_000  # in a matrix that is read, or a chain that is explored
 JOINT_STATES = 400_000
 MATRIX_ENTRIES = 20_000_000
 TABLE_ROWS = 200_000
@@ -29,6 +34,7 @@ PICTURE_SQUARES = 2_500
 PAGE_SQUARES = 1_000
 LISTED_LENGTHS = 2**21  # the longest game that `verify` and the pictures can list
 GAMES = 10**9
+RUNS = 1_000  # rows in a table of summaries
 COUNT = 10**15  # a length or a count in a file of results
 
 # Work is estimated from the size of a question, in seconds of one modern core. It is never timed.

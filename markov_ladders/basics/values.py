@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .errors import InputError, LimitError, listing, quote, suggestion
 
@@ -77,6 +77,65 @@ def as_ratio(value: object) -> Fraction | None:
         return Fraction(text) if _RATIO.fullmatch(text) else None
     except ZeroDivisionError:
         return None
+
+
+def simplest_fraction(value: float) -> Fraction | None:
+    """The fraction with the least denominator that rounds to a float, if the float is finite.
+
+    >>> simplest_fraction(0.1), simplest_fraction(1 / 6)
+    (Fraction(1, 10), Fraction(1, 6))
+    """
+    if not math.isfinite(value):
+        return None
+    if value == int(value):
+        return Fraction(int(value))
+    size = abs(value)
+    low, high = ((Fraction(size) + Fraction(math.nextafter(size, to))) / 2 for to in (0, math.inf))
+    return _simplest_between(low, high) * (1 if value > 0 else -1)
+
+
+def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """Strictly between two positive fractions, by their continued fractions."""
+    whole_part = math.floor(low)
+    if whole_part + 1 < high:
+        return Fraction(whole_part + 1)
+    if low == whole_part:
+        return whole_part + Fraction(1, math.floor(1 / (high - whole_part)) + 1)
+    return whole_part + 1 / _simplest_between(1 / (high - whole_part), 1 / (low - whole_part))
+
+
+def as_literal_number(text: str) -> int | str:
+    """A number as source code writes it. A decimal stays text, so that it is read exactly.
+
+    >>> [as_literal_number(text) for text in ("0x1E", "1_000", "14.0", "0.10")]
+    [30, 1000, 14, '0.10']
+    """
+    digits = text.replace("_", "")
+    if re.fullmatch(r"0(?:x[\da-f]{1,40}|o[0-7]{1,40}|b[01]{1,80})", digits, re.IGNORECASE):
+        return int(digits, 0)
+    ratio = as_ratio(digits)
+    return int(ratio) if ratio is not None and ratio.denominator == 1 else digits
+
+
+def is_series(value: object) -> bool:
+    """Whether a value is a pandas Series, which is told without importing pandas."""
+    return hasattr(value, "value_counts") and hasattr(value, "index") and not is_frame(value)
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(value, "itertuples") and hasattr(value, "columns")
+
+
+def as_mapping(value: Any) -> Any:
+    """A Series as a mapping, unless its index only numbers its rows from 0, as a list's does."""
+    if not is_series(value):
+        return value
+    keys = value.index.tolist()
+    if value.index.name is None and keys == list(range(len(keys))):
+        return value
+    if len(set(keys)) < len(keys):
+        raise InputError("this Series has a key twice in its index. Keep one, or give its values.")
+    return dict(zip(keys, value.tolist(), strict=True))
 
 
 def items(value: object) -> list[object]:

@@ -10,5 +10,6 @@ from .application import app, main
 __all__ = ["app", "main"]
 
 # Importing a module adds its commands to the application, and `--help` lists them in this order.
-for _module in ("questions", "pictures", "comparisons", "files", "simulations", "classroom"):
+_MODULES = "questions pictures comparisons files simulations verification classroom"
+for _module in _MODULES.split():
     import_module(f"{__name__}.{_module}")

@@ -79,7 +79,7 @@ def _guarded(work: Callable[[], None]) -> None:
             work()
         sys.stdout.flush()
     except InputError as error:
-        streams.complain(map(str, error.faults))
+        streams.complain(error.lines())
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
         streams.note("Interrupted.")

@@ -61,7 +61,7 @@ def explain(
     output: Output = None,
 ) -> None:
     """The worked solution for this board, in fractions."""
-    destination = Destination(output, [board])
+    destination = Destination(output, game.files(board))
     form, setting = _document_format(form, destination), game.setting(board)
     from ..output.lessons import explanation
     from ..output.words import Words
@@ -94,7 +94,7 @@ def worksheet(
     if output and os.path.isdir(output):
         suffix = DOCUMENT_FORMATS[choice(form or "html", "format", list(DOCUMENT_FORMATS))]
         output = os.path.join(output, f"worksheet-{whole(seed, 'a seed')}{suffix}")
-    destination, words = Destination(output, [board]), Words(lang)
+    destination, words = Destination(output, game.files(board)), Words(lang)
     form = _document_format(form, destination)
     setting = (
         game.setting(board)
@@ -106,7 +106,7 @@ def worksheet(
         _write(answers if key else sheet, form, words, destination)
         return
     path = Path(destination.path)
-    beside = Destination(str(path.with_name(f"{path.stem}-key{path.suffix}")), [board])
+    beside = Destination(str(path.with_name(f"{path.stem}-key{path.suffix}")), game.files(board))
     _write(sheet, form, words, destination)
     _write(answers, form, words, beside)
 
@@ -119,7 +119,7 @@ def report(
     output: Annotated[str, option("-o --output", "FILE", "Default: report.html.")] = "report.html",
 ) -> None:
     """One HTML page to explore the game, which works offline."""
-    destination = Destination(output, [board])
+    destination = Destination(output, game.files(board))
     setting = game.setting(board)
     from ..output.report import report
     from ..output.words import Words

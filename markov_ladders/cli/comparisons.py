@@ -53,7 +53,7 @@ def compare(
     ] = None,
 ) -> None:
     """Boards or rules side by side, or before and after a change."""
-    picture = Destination(plot, boards or ())
+    picture = Destination(plot, game.files(*boards or ()))
     sweeps = [_sweep(text) for text in vary or ()]
     names: list[str | None] = [*boards] if boards else [None]
     whole(len(names) * math.prod(map(len, sweeps)), "the games to compare", 1, limits.COMPARED)

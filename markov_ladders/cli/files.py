@@ -51,7 +51,7 @@ def matrix(
     csv: Annotated[bool, flag("--csv", "The same as --format csv.")] = False,
 ) -> None:
     """The transition matrix, in fractions."""
-    destination = Destination(output, [board])
+    destination = Destination(output, game.files(board))
     named = [form, "json" if json else None, "csv" if csv else None]
     form = destination.format(MATRIX_FORMATS, *named)
     setting = game.setting(board)
@@ -85,7 +85,7 @@ def check(
     json: Json = False,
 ) -> None:
     """Whether a board is sound. It also converts any form to TOML."""
-    destination = Destination(output, [board])
+    destination = Destination(output, game.files(board))
     if json and (form or output):
         raise InputError(
             "--json reports the warnings. To convert the board, use --format json alone."
@@ -119,7 +119,7 @@ def boards(json: Json = False, csv: Annotated[bool, flag("--csv", "Print CSV.")]
     from ..output.document import Table, plain
     from ..output.games import rules_in_words
     from ..output.words import Words
-    from ..readers.boards import BUILT_IN, read_board
+    from ..readers.boards.loading import BUILT_IN, read_board
 
     words, found = Words(), {name: read_board(path) for name, path in BUILT_IN.items()}
     rows = [

@@ -3,12 +3,13 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..basics.errors import InputError, quote
+from ..spec.rules import PARSERS
 from . import streams
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ Output = Annotated[str | None, option("-o --output", "FILE", "Write to this file
 Language = Annotated[str, option("--lang", "CODE", "en (default) or id.")]
 Seed = Annotated[str, option("--seed", "N", "The same seed gives the same result. Default: 0.")]
 Transpose = Annotated[bool, flag("--transpose", 'Put "from" on the columns of a matrix.')]
+Csv = Annotated[bool, flag("--csv", "Print the table as CSV.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 
 
@@ -100,22 +102,31 @@ class GameOptions:
     remove: Annotated[
         list[str] | None, option("--remove", "FROM", "Remove a jump. Repeatable.")
     ] = None
+    pick: Annotated[
+        str | None, option("--pick", "NAME", "Which board, in a file that has several.")
+    ] = None
+    ladders_file: Annotated[
+        str | None, option("--ladders-file", "FILE", "Take ladders from a file of their own.")
+    ] = None
+    snakes_file: Annotated[
+        str | None, option("--snakes-file", "FILE", "Take snakes from a file of their own.")
+    ] = None
 
     @property
     def rules(self) -> dict[str, object]:
-        given = {it.name: getattr(self, it.name) for it in fields(self)}
-        return {
-            key: it
-            for key, it in given.items()
-            if it is not None and key not in ("squares", "add", "remove")
-        }
+        given = {key: getattr(self, key) for key in PARSERS}
+        return {key: value for key, value in given.items() if value is not None}
 
     @property
     def describes_board(self) -> bool:
-        return bool(self.squares is not None or self.add)
+        return bool(self.squares is not None or self.add or self.ladders_file or self.snakes_file)
+
+    def files(self, *others: str | None) -> list[str | None]:
+        """Every file that the command reads."""
+        return [*others, self.ladders_file, self.snakes_file]
 
     def setting(self, board: str | None) -> "Setting":
-        from ..readers.boards import read_board
+        from ..readers.boards.loading import read_board
 
         if board is None and not self.describes_board:
             raise InputError(
@@ -123,7 +134,16 @@ class GameOptions:
                 "or describe one: --squares 30 --add 3:21."
             )
         added = [_jump(text) for given in self.add or () for text in given.split(",")]
-        read = read_board(board, self.squares, added, ",".join(self.remove or ()), self.rules)
+        read = read_board(
+            board,
+            squares=self.squares,
+            add=added,
+            remove=",".join(self.remove or ()),
+            rules=self.rules,
+            pick=self.pick,
+            ladders_file=self.ladders_file,
+            snakes_file=self.snakes_file,
+        )
         for remark in read.notes:
             streams.note(f"Note: {remark}")
         from ..queries.setting import Setting  # Only now, so that a bad file is refused at once.
@@ -148,7 +168,7 @@ class Reply:
     ] = None
     digits: Annotated[str | None, option("--digits", "N", "Demand N proven digits.")] = None
     json: Json = False
-    csv: Annotated[bool, flag("--csv", "Print the table as CSV.")] = False
+    csv: Csv = False
 
     @property
     def demand(self) -> "Demand":

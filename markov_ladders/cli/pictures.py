@@ -58,7 +58,7 @@ def plot(
 ) -> None:
     """One picture."""
     kind = choice(kind, "kind", KINDS)
-    destination = Destination(f"{kind}.png" if output is None else output, [board])
+    destination = Destination(f"{kind}.png" if output is None else output, game.files(board))
     setting = game.setting(board)
     from ..queries.length import length
     from ..queries.matrix import matrix

@@ -17,7 +17,7 @@ from ..solvers.chain import Array, Chain, Mask
 from ..spec.board import Board
 from ..spec.dice import Throw
 from ..spec.rules import Rules
-from .landings import NOWHERE, landings
+from .landings import NOWHERE, Landings, landings
 
 MISSING = -1  # the streak of a state whose turn is missed
 
@@ -49,13 +49,16 @@ class _Rows(NamedTuple):
 class MoveTable:
     """States are in the order of their squares. The ends follow, the last square first."""
 
-    def __init__(self, board: Board, rules: Rules, stops: Sequence[int] = ()) -> None:
+    def __init__(
+        self, board: Board, rules: Rules, stops: Sequence[int] = (), given: Landings | None = None
+    ) -> None:
+        """`given` replaces the landings that the rules imply, for a game that is played wrongly."""
         self.board, self.rules, self.throws = board, rules, rules._throws
         self.ends = (board.squares, *sorted({*board.traps, *stops} - {board.squares}))
         self._stops = frozenset(stops)
         self._again = np.array([throw.again for throw in self.throws])
         self._check_size(board.squares + 1)
-        self._landing, self._jumping, self._rest = landings(board, rules, stops)
+        self._landing, self._jumping, self._rest = given or landings(board, rules, stops)
         self.square, self.streak, self.origin, self.next, self.ends_turn = self._build()
 
     def __len__(self) -> int:

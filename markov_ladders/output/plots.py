@@ -229,9 +229,9 @@ class Plots:
 
     def sample(self, verdict: Verdict) -> Figure:
         """The sample as bars, under the exact distribution as a line."""
-        words, expected = self._words, verdict._expected
+        words, expected = self._words, np.array(verdict.expected_shares)
         across = words("plot.length_in", unit=words(f"unit.{verdict.unit}"), count=verdict.players)
-        finished = {int(n): games for n, games in verdict._lengths.items() if n < math.inf}
+        finished = {int(n): games for n, games in verdict.lengths.items() if n < math.inf}
         end = int(np.searchsorted(expected.cumsum(), 0.999)) + 2
         width = -(-end // int(min(max(math.sqrt(sum(finished.values())) * 1.5, 12), 250)))
         figure, axes = self._chart(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from ..basics.errors import InputError
 from ..queries.absorption import Absorption
 from ..queries.comparison import Compared
 from ..queries.matrix import Matrix
@@ -100,13 +101,44 @@ def matrix(it: Matrix) -> Record:
 
 def verdict(it: Verdict) -> Record:
     keys = "pvalue", "alpha", "games", "unit", "players", "read_as", "expected_mean"
-    return {
+    record = {
         "verdict": "consistent" if it.ok else "inconsistent",
         **{key: getattr(it, key) for key in keys},
         "tests": [asdict(test) for test in it.tests],
         "detectable": it.detectable,
         "detectable_in": it.detectable_in,
         "causes": [asdict(cause) for cause in it.causes],
+        "conclusive": it.conclusive,
         "first_wrong": it.first_wrong and asdict(it.first_wrong),
         "notes": it.notes,
+    }
+    return record | {"wrong": wrong_entries(it)} if it.evidence == "matrix" else record
+
+
+def wrong_entries(it: Verdict) -> list[Record]:
+    def state(label: str) -> int | str:
+        return int(label) if label.isdigit() else label
+
+    return [
+        {
+            "from": state(each.source),
+            "to": state(each.target),
+            "given": each.given,
+            "right": each.right,
+        }
+        for each in it.wrong
+    ]
+
+
+def submission_row(file: str, outcome: Verdict | InputError) -> Record:
+    if isinstance(outcome, InputError):
+        blank = dict.fromkeys(("games", "pvalue", "conclusive"))
+        return {"file": file, "verdict": "error", **blank, "finding": outcome.faults[0].message}
+    return {
+        "file": file,
+        "verdict": "consistent" if outcome.ok else "inconsistent",
+        "games": outcome.games,
+        "pvalue": outcome.pvalue,
+        "conclusive": outcome.conclusive,
+        "finding": outcome.diagnosis,
     }

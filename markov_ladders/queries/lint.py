@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..basics.errors import LimitError, listing
+from ..spec.rules import PRESETS
 from .setting import Setting
 
 
@@ -57,5 +58,12 @@ def _rule_warnings(setting: Setting) -> Iterator[str]:
     totals = {throw.total for throw in rules._throws}
     if absent := [total for total in rules.enter_on if total not in totals]:
         yield f"The die cannot make {_some(absent)}, in enter_on."
+    if rules.roll_again not in ("doubles", PRESETS[rules.preset]["roll_again"]) and (
+        absent := [total for total in rules.roll_again if total not in totals]
+    ):
+        yield (
+            f"The die cannot throw {_some(absent)}, in roll_again. "
+            "That rule lists throws of the die, not squares."
+        )
     if rules.streak_limit and not any(throw.again for throw in rules._throws):
         yield "No throw earns another roll, so streak_limit has no effect."

@@ -4,16 +4,18 @@ import codecs
 import io
 import re
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..basics import limits
 from ..basics.errors import Fault, InputError, LimitError
+from .ledger import Ledger
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;?]*+[A-Za-z]")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -45,15 +47,22 @@ class _Rejoined(io.RawIOBase):
         return len(data)
 
 
-@dataclass
 class Source:
-    name: str
-    suffix: str
-    head: bytes
-    _stream: BinaryIO
+    """Lines are numbered straight through the sheets of a workbook or the cells of a notebook."""
+
+    def __init__(self, name: str, suffix: str = "", stream: BinaryIO | None = None) -> None:
+        self.name, self.suffix, self._stream = name, suffix, stream or io.BytesIO()
+        self.head = self._stream.read(4096)
+        self.ledger = Ledger(self.line_name)
+        self.sections: list[tuple[int, str]] = []  # the lines before each sheet or cell; its name
+
+    def line_name(self, line: int) -> str:
+        index = bisect_left(self.sections, (line, "")) - 1
+        before, section = self.sections[index] if index >= 0 else (0, "")
+        return f"{section}, line {line - before}" if section else f"line {line}"
 
     def place(self, line: int | None = None) -> str:
-        return f"{self.name}, line {line}" if line else self.name
+        return f"{self.name}, {self.line_name(line)}" if line else self.name
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(Fault(message, place=self.place(line)))
@@ -81,19 +90,24 @@ class Source:
         if text.count("[") + text.count("{") > limits.BRACKETS:
             raise self.too_large("the number of brackets", f"{limits.BRACKETS:,}")
 
+    def check_depth(self, depth: int, line: int | None = None) -> None:
+        if depth > limits.NESTING:
+            raise self.too_large("the nesting", f"{limits.NESTING} levels", line)
+
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Numbered lines without their ends, as a stream."""
+        """Numbered lines without their ends or a terminal's colours, as a stream."""
         reader = self._decoded(self._stream)
         bounded = iter(lambda: reader.readline(limits.FILE_BYTES), "")
         for number, line in enumerate(bounded, start=1):
             if len(line) >= limits.FILE_BYTES:
                 raise self.too_large("a line", f"{limits.FILE_BYTES // 2**20} MB", number)
+            line = _COLOUR_CODE.sub("", line) if "\x1b" in line else line
             yield number, "" if line.startswith("```") else line.rstrip("\n\x1a")
 
     def text(self) -> str:
-        """All of it, less what pasting adds: Markdown's fences, and spaces that do not break."""
+        """All of it, less what pasting adds: Markdown's fences, colours, no-break spaces."""
         text = self._decoded(io.BytesIO(self.data()[len(self.head) :])).read().rstrip("\x1a")
-        text = re.sub(r"(?m)^```.*", "", text)
+        text = re.sub(r"(?m)^```.*", "", _COLOUR_CODE.sub("", text))
         if "\xa0" in text:
             text = re.sub(r'"[^"\n]*"|\xa0', lambda it: " " if it[0] == "\xa0" else it[0], text)
         return text
@@ -123,7 +137,7 @@ def opened(path: str | PathLike[str], hint: str = "") -> Iterator[Source]:
     if name == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed. Name a file in place of -.")
-        yield Source("standard input", "", sys.stdin.buffer.read(4096), sys.stdin.buffer)
+        yield Source("standard input", "", sys.stdin.buffer)
         return
     try:
         stream = open(name, "rb")  # noqa: SIM115
@@ -136,4 +150,4 @@ def opened(path: str | PathLike[str], hint: str = "") -> Iterator[Source]:
             message = f"the file cannot be opened ({getattr(error, 'strerror', error)})."
         raise InputError(Fault(message, place=name or "''")) from None
     with stream:
-        yield Source(name, Path(name).suffix.lower(), stream.read(4096), stream)
+        yield Source(name, Path(name).suffix.lower(), stream)

@@ -1,34 +1,41 @@
-"""JSON, TOML and YAML, each parsed into a tree of nodes."""
+"""JSON and TOML, each parsed into a tree of nodes."""
 
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import dropwhile
 from typing import Any
 
 from ..basics import limits
 from ..basics.errors import InputError, quote
-from ..basics.values import as_ratio
-from .literals import parse_python
-from .nodes import Node, Pairs, check_depth, guarded
+from ..basics.values import as_literal_number
+from .literals import parse_literal
+from .nodes import Node, Pairs
 from .source import Source
 
 MOST_RESTARTS = 8
 _WORD = re.compile(r"[\w-]+", re.ASCII)
 # A header, or a key whose value is a table or a list.
 _TOML_TABLE = re.compile(r"^[ \t]*+\[(?![\d\s]*+,).*|\b\w++[\"' \t]*+=[ \t]*+[\[{]", re.MULTILINE)
+_TOML_TEXT = re.compile(  # a comment or a string
+    r"""#.*|"{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""
+)
 _TOKEN = re.compile(
     r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+'|'''
     r"""#.*|\n|[^\s,:=.\[\]{}#"']+"""
 )
 
 
-def _number(text: str) -> int | str:
-    """A decimal stays text, so that it is read exactly, unless it is whole."""
-    text = text.replace("_", "")
-    ratio = as_ratio(text)
-    return int(ratio) if ratio is not None and ratio.denominator == 1 else text
+def _guarded(source: Source, text: str, parse: Callable[[str], Any]) -> Any:
+    try:
+        return parse(text)
+    except (RecursionError, MemoryError):
+        source.check_depth(limits.NESTING + 1)
+    except ValueError as error:
+        if type(error) is not ValueError:
+            raise
+        raise source.error("a number is thousands of digits long. Shorten it.") from None
 
 
 class _Locator:
@@ -61,7 +68,7 @@ class _Locator:
         return self._line
 
     def wrap(self, value: Any, depth: int = 0) -> Node:
-        check_depth(self._source, depth, self._line)
+        self._source.check_depth(depth, self._line)
         if isinstance(value, dict | Pairs):
             entries = value.items() if isinstance(value, dict) else value
             pairs = Pairs((self.wrap(key), self.wrap(item, depth + 1)) for key, item in entries)
@@ -74,26 +81,25 @@ class _Locator:
 
 def parse_json(source: Source, text: str) -> Node:
     """Strict JSON, or failing that the looser kind with comments and trailing commas."""
-    decoder = json.JSONDecoder(object_pairs_hook=Pairs, parse_float=_number, strict=False)
+    decoder = json.JSONDecoder(object_pairs_hook=Pairs, parse_float=as_literal_number, strict=False)
     try:
-        return _Locator(source, text).wrap(guarded(source, text, decoder.decode))
+        return _Locator(source, text).wrap(_guarded(source, text, decoder.decode))
     except json.JSONDecodeError as error:
-        try:
-            return parse_python(source, text)
-        except InputError:
-            cause = f"{error.msg.lower()}, at column {error.colno}"
-            message = f"this is not JSON: {cause}. Mend it there."
-            raise source.error(message, error.lineno) from None
+        if len(text) <= limits.SOURCE_CODE_BYTES and (tree := parse_literal(source, text)):
+            return tree
+        message = f"this is not JSON: {error.msg.lower()}, at column {error.colno}. Mend it there."
+        raise source.error(message, error.lineno) from None
 
 
 def parse_toml(source: Source, text: str) -> Node:
-    if re.search(rf"""(?:\.[ \t]*[\w"'-]{{1,99}}[ \t]*){{{limits.NESTING + 1}}}""", text):
-        check_depth(source, limits.NESTING + 1, None)
-    tables = len(set(_TOML_TABLE.findall(text))) + text.count(".")
-    if text.count("=") + 4 * tables > limits.TOML_KEYS:
+    bare = _TOML_TEXT.sub(lambda found: "" if found[0][0] == "#" else "s", text)
+    if re.search(rf"(?:\.[ \t]*[\w-]{{1,99}}[ \t]*){{{limits.NESTING + 1}}}", bare):
+        source.check_depth(limits.NESTING + 1)
+    tables = len(set(_TOML_TABLE.findall(text))) + bare.count(".")
+    if bare.count("=") + 4 * tables > limits.TOML_KEYS:
         raise source.too_large("the number of keys and tables", f"{limits.TOML_KEYS:,}")
     try:
-        tree = guarded(source, text, lambda it: tomllib.loads(it, parse_float=_number))
+        tree = _guarded(source, text, lambda it: tomllib.loads(it, parse_float=as_literal_number))
     except tomllib.TOMLDecodeError as error:
         raise _toml_error(source, text, str(error)) from None
     return _Locator(source, text).wrap(tree)
@@ -112,35 +118,3 @@ def _toml_error(source: Source, text: str, message: str) -> InputError:
     cause = message.partition(" (at ")[0].lower()
     remedy = 'Write key = value, with words in quotes, as in overshoot = "stay".'
     return source.error(f"{quote(shown)} is not TOML: {cause}. {remedy}", line)
-
-
-def parse_yaml(source: Source, text: str) -> Node:
-    """From the parser's events, so that no tag is acted on and no alias is expanded."""
-    import yaml
-
-    stack: list[Node] = [Node([], None)]
-    try:
-        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            line = event.start_mark.line + 1 if event.start_mark else None
-            if isinstance(event, yaml.AliasEvent):
-                raise source.error("YAML aliases are not read. Write the value out.", line)
-            if isinstance(event, yaml.ScalarEvent):
-                empty = not event.style and event.value.lower() in ("", "~", "null")
-                stack[-1].value.append(Node(None if empty else event.value, line))
-            elif isinstance(event, yaml.CollectionStartEvent):
-                check_depth(source, len(stack), line)
-                stack.append(Node([], line))
-            elif isinstance(event, yaml.CollectionEndEvent):
-                items, line = stack.pop()
-                if isinstance(event, yaml.MappingEndEvent):
-                    items = Pairs(zip(items[::2], items[1::2], strict=True))
-                stack[-1].value.append(Node(items, line))
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", "bad character")
-        message = f"this is not YAML: {cause}. Check the indentation and the brackets."
-        raise source.error(message, mark and mark.line + 1) from None
-    documents: list[Node] = [node for node in stack[0].value if node.value is not None]
-    if documents[1:]:
-        raise source.error("a second YAML document begins. Keep one in a file.", documents[1].line)
-    return documents[0] if documents else Node(Pairs(), None)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from ..basics import limits
 from ..basics.display import Displayed
 from ..basics.errors import Fault, InputError, listing, quote, refuse
-from ..basics.values import as_whole, items, whole
+from ..basics.values import as_mapping, as_whole, items, whole
 
 Jumps: TypeAlias = Mapping[int, int] | Iterable[tuple[int, int]]
 
@@ -125,6 +125,7 @@ def pairs(jumps: Jumps | None) -> list[tuple[Any, Any]]:
     """Jumps as a list of (from, to)."""
     if jumps is None:
         return []
+    jumps = as_mapping(jumps)
     try:
         return [(a, b) for a, b in (jumps.items() if isinstance(jumps, Mapping) else jumps)]
     except (TypeError, ValueError):

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from ..basics import limits
 from ..basics.errors import InputError, LimitError, quote
-from ..basics.values import as_ratio, as_whole, items, whole
+from ..basics.values import as_mapping, as_ratio, as_whole, items, whole
 
 Die: TypeAlias = int | str | tuple[int, ...] | Mapping[int, Fraction]
 RollAgain: TypeAlias = tuple[int, ...] | Literal["doubles"]
@@ -36,8 +36,8 @@ def parse_die(value: object) -> Die:
     """
     if as_whole(value) is not None and "," not in quote(value):
         return whole(value, "the faces of a die", 1, limits.FACES)
-    if isinstance(value, Mapping):
-        return _weighted(list(value.items()))
+    if isinstance(weights := as_mapping(value), Mapping):
+        return _weighted(list(weights.items()))
     if isinstance(value, str):
         text = value.strip().lower()
         if match := _SEVERAL.fullmatch(text):

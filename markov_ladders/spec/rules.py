@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from types import EllipsisType
 from typing import Any, TypeAlias
 
 from ..basics import limits
@@ -77,6 +78,8 @@ def overridden(rules: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str
 class Rules(Displayed):
     """How a game is played. The defaults are Ular Tangga's; docs/board-file.md gives each rule.
 
+    `overshoot` and `roll_again` follow the preset unless given. `roll_again=None` means never.
+
     >>> Rules(preset="classic", die="2d6").overshoot
     'stay'
     >>> Rules(overshoot="stya")
@@ -105,7 +108,7 @@ class Rules(Displayed):
         die: DieLike = 6,
         start: int = 0,
         overshoot: str | None = None,
-        roll_again: Iterable[int] | str | None = None,
+        roll_again: Iterable[int] | str | EllipsisType | None = ...,
         streak_limit: int = 0,
         streak_penalty: str = "void",
         enter_on: Iterable[int] = (),
@@ -116,9 +119,10 @@ class Rules(Displayed):
         capture: bool = False,
     ) -> None:
         given = {key: value for key, value in locals().items() if key in PARSERS}
-        for key in ("overshoot", "roll_again"):
-            if given[key] is None:
-                del given[key]
+        if overshoot is None:
+            del given["overshoot"]
+        if roll_again is ...:
+            del given["roll_again"]
         parsed, faults = parse_rules(given)
         refuse(faults)
         vars(self).update(overridden({}, parsed))

@@ -15,27 +15,38 @@ from .verdict import Cause
 
 SINGLE_SECONDS = 60.0  # for the single mistakes
 FURTHER_SECONDS = 3.0  # for slips of typing, and again for pairs
-ALIKE = math.log(30)  # a cause is listed unless the best is 30 times as probable
-MOST_CAUSES = 6
-ROUND_CAPS = [50, 100, 200, 500, 1000]
+ALIKE = math.log(30)  # One cause fits clearly better than another if it is 30 times as likely.
+SURE = 0.95  # the share of the probability, among all that fit, that singles a cause out
+RARE = 1e-4  # the weight of a cap at a length that is not round
+MOST_CAUSES = 8
+TESTED = 80  # of the likeliest suspects
+ROUND_CAPS = [10, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150, 200, 250, 300, 500, 1000]
 
 
 class Diagnosis(NamedTuple):
     causes: tuple[Cause, ...]
+    conclusive: bool
     tried: int
     skipped: int  # single mistakes that were past the limit on work
 
 
 class _Scored(NamedTuple):
-    score: float
+    likelihood: float  # its logarithm
     mistake: Mistake
     profile: Profile
 
+    @property
+    def score(self) -> float:
+        """The logarithm of its probability, but for a constant."""
+        return self.likelihood + math.log(self.mistake.weight)
+
 
 def diagnose(suspects: Suspects, sample: Sample, alpha: float) -> Diagnosis:
-    singles = [*suspects.of_the_game(), *mistakes.of_counting(suspects.unit, suspects.seats)]
+    singles = [*suspects.mistakes(), *mistakes.of_counting(suspects.unit, suspects.seats)]
     if sample.finished:
-        singles += mistakes.of_capping(suspects.unit, sample.lengths[-1:].tolist() or ROUND_CAPS)
+        singles += mistakes.of_capping(suspects.unit, _caps(sample, suspects.expected))
+    else:
+        singles = [single for single in singles if not single.changes_only_lengths]
     budget = _Budget(suspects)
     affordable = budget.covered(singles, SINGLE_SECONDS)
     first = _scored(suspects, sample, affordable, "Trying each mistake")
@@ -44,8 +55,15 @@ def diagnose(suspects: Suspects, sample: Sample, alpha: float) -> Diagnosis:
     further += budget.covered(_joined(product(every[:3], every)), FURTHER_SECONDS / 2)
     further += budget.covered(_joined(combinations(every[3:], 2)), FURTHER_SECONDS / 2)
     scored = first + _scored(suspects, sample, further, "Trying typos and pairs")
-    causes = _fitting(sorted(scored, key=lambda it: -it.score), sample, alpha)
-    return Diagnosis(causes, len(affordable + further), len(singles) - len(affordable))
+    causes, conclusive = _fitting(scored, set(affordable), sample, alpha)
+    return Diagnosis(causes, conclusive, len(affordable + further), len(singles) - len(affordable))
+
+
+def _caps(sample: Sample, expected: Profile) -> list[int]:
+    """The longest game is where a cap would be. If that is not known, any round length may be."""
+    if sample.summary and "most" in sample.summary.figures:
+        return [round(sample.summary.figures["most"].value)]
+    return sample.lengths[-1:].tolist() or [cap for cap in ROUND_CAPS if cap < len(expected.pmf)]
 
 
 class _Budget:
@@ -76,21 +94,51 @@ def _scored(
 ) -> list[_Scored]:
     profiles = ((it, suspects.profile(it)) for it in track(candidates, label))
     return [
-        _Scored(sample.log_likelihood(profile) + math.log(candidate.weight), candidate, profile)
+        _Scored(sample.log_likelihood(profile), candidate, profile)
         for candidate, profile in profiles
         if profile is not None and not profile.same_as(suspects.expected)
     ]
 
 
-def _fitting(scored: list[_Scored], sample: Sample, alpha: float) -> tuple[Cause, ...]:
-    """A cause must pass the tests that the right game failed. A pair must add something."""
-    found: list[tuple[_Scored, float]] = []
-    for each in scored[:60]:
-        if each.score == -math.inf or (found and each.score < found[0][0].score - ALIKE):
-            break
-        changes = set(each.mistake.changes)
-        if any(changes >= set(it.mistake.changes) for it, _ in found):
-            continue
-        if (pvalue := combined(sample.tests(each.profile))) > alpha:
-            found.append((each, pvalue))
-    return tuple(Cause(it.mistake.name, it.profile.mean, p) for it, p in found[:MOST_CAUSES])
+def _fitting(
+    scored: list[_Scored], singles: set[Mistake], sample: Sample, alpha: float
+) -> tuple[tuple[Cause, ...], bool]:
+    """The causes that pass the tests that the right game failed, and whether one stands out.
+
+    A rival is a plain mistake that is nearly as likely as the best, however rare it is thought to
+    be. Typos and pairs are so many that they count by their probability, all together. One of
+    them will fit almost any few figures, so only a list of lengths can single it out.
+    """
+    ranked = sorted(
+        (each for each in scored if each.likelihood > -math.inf), key=lambda each: -each.score
+    )
+    fits: list[tuple[_Scored, float]] = []
+    for rank, each in enumerate(ranked):
+        is_single = each.mistake in singles
+        is_in_reach = rank < TESTED or (is_single and bool(fits))
+        if is_in_reach and _is_worth_testing(each, [found for found, _ in fits], is_single):
+            pvalue = combined(sample.tests(each.profile))
+            fits += [(each, pvalue)] * (pvalue > alpha)
+    if not fits:
+        return (), False
+    best = fits[0][0]
+    share = 1 / sum(math.exp(each.score - best.score) for each, _ in fits)
+    rivals = [fit for fit in fits[1:] if fit[0].mistake in singles]
+    is_coincidence = best.mistake not in singles and not sample.lengths.size
+    conclusive = share >= SURE and not rivals and not is_coincidence
+    others = [fit for fit in fits[1:] if fit[0].mistake not in singles]
+    kept = [fits[0], *([] if conclusive else rivals + others)][:MOST_CAUSES]
+    kept.sort(key=lambda fit: -fit[0].score)
+    return tuple(Cause(each.mistake.name, each.profile.mean, p) for each, p in kept), conclusive
+
+
+def _is_worth_testing(each: _Scored, fits: list[_Scored], is_single: bool) -> bool:
+    """A pair must add something to the causes that are already known to fit."""
+    if not fits:
+        return True
+    changes = set(each.mistake.changes)
+    if any(changes >= set(found.mistake.changes) for found in fits):
+        return False
+    if is_single and each.likelihood > fits[0].likelihood - ALIKE and each.mistake.weight > RARE:
+        return True
+    return each.score > fits[0].score - (ALIKE if is_single else 2 * ALIKE)

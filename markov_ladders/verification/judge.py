@@ -11,14 +11,15 @@ from ..basics.numbers import INFINITY
 from ..basics.values import as_ratio, whole
 from ..queries.length import Length, length
 from ..queries.setting import Setting
-from ..readers.samples import NOBODY, Evidence
+from ..readers.results.evidence import FIGURES, NOBODY, Evidence
 from ..solvers.precision import Demand
+from . import summaries
 from .diagnosis import diagnose
 from .profile import Profile, profile
 from .replay import Replay
 from .statistics import Sample, combined, sharing
 from .suspects import Suspects
-from .verdict import Cause, Check, Verdict
+from .verdict import Check, Verdict
 
 LEAST_ALPHA = Fraction(1, 10**9)
 
@@ -36,19 +37,37 @@ class Judge:
         starts = (self._setting.rules.start,) * self._seats
         return length(self._setting, starts, unit, "first", Demand(exact=False))
 
-    def verdict(self, evidence: Evidence, alpha: float) -> Verdict:
+    def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
+        """If `search`, a failure is followed by the search for its cause."""
         if evidence.rolls is not None:
-            return self._of_log(evidence, alpha)
-        sample, notes = Sample(evidence, self._seats), []
+            return self._of_log(evidence, alpha, search)
+        sample = Sample(evidence, self._seats)
         tests = [self._possible(evidence, sample), *sample.tests(self._expected, precise=True)]
-        causes: tuple[Cause, ...] = ()
-        if combined(tests) <= alpha:
-            causes, tried, skipped = diagnose(self._suspects, sample, alpha)
-            notes.append(f"{tried:,} mistakes and pairs of mistakes were solved and compared.")
-            if skipped:
-                notes.append(f"{skipped:,} rarer single mistakes were past the limit on work.")
+        is_wrong = combined(tests) <= alpha
+        if evidence.own_summary:
+            tests.append(
+                summaries.against_list(evidence.own_summary, sample.lengths, sample.counts)
+            )
         found = self._verdict(evidence, sample, tests, alpha, self._expected)
-        return replace(found, causes=causes, notes=tuple(notes))
+        found = replace(found, notes=self._remarks(sample) if is_wrong else ())
+        if not (is_wrong and search):
+            return found
+        causes, conclusive, tried, skipped = diagnose(self._suspects, sample, alpha)
+        notes = [
+            *found.notes,
+            f"{tried:,} mistakes and pairs of mistakes were solved and compared.",
+        ]
+        if skipped:
+            notes.append(f"{skipped:,} rarer single mistakes were past the limit on work.")
+        return replace(
+            found, causes=causes, conclusive=conclusive, diagnosed=True, notes=tuple(notes)
+        )
+
+    def _remarks(self, sample: Sample) -> tuple[str, ...]:
+        totals = {throw.total for throw in self._setting.moves.throws}
+        if sample.finished > 2 and not sample.summary and set(sample.lengths.tolist()) <= totals:
+            return ("Every length is a throw of the die. If these are throws, they are not games.",)
+        return ()
 
     def _verdict(
         self,
@@ -62,8 +81,6 @@ class Judge:
         return Verdict(
             ok=combined(tests) > alpha,
             pvalue=combined(tests),
-            causes=(),
-            first_wrong=None,
             tests=tuple(tests),
             detectable=detectable,
             detectable_in=detectable_in,
@@ -73,9 +90,9 @@ class Judge:
             alpha=alpha,
             expected_mean=self._length.mean_if_finished() if expected.finish else INFINITY,
             read_as=evidence.read_as,
-            notes=(),
-            _lengths=evidence.lengths,
-            _expected=expected.shares,
+            evidence="summary" if sample.summary else "lengths" if sample.finished else "winners",
+            lengths=evidence.lengths,
+            expected_shares=expected.shares.tolist(),
         )
 
     def _possible(self, evidence: Evidence, sample: Sample) -> Check:
@@ -87,17 +104,20 @@ class Judge:
             if n < self._length.shortest() or (n < 10 * len(pmf) and _is_zero(exact, n)):
                 where = f" (line {evidence.first_lines[n]})" if n in evidence.first_lines else ""
                 objections.append(f"no game can last {n} {self._unit}{where}")
-        if sample.summary and sample.summary.mean.high < self._length.shortest():
-            objections.append("the mean is below the shortest game")
+        for summary in sample.summaries:
+            for name, figure in summary.figures.items():
+                if name != "sd" and figure.high < self._length.shortest():
+                    objections.append(f"{FIGURES[name]} is below the least possible length")
         if sample.unfinished and self._length._law.sure:
             objections.append(f"every game finishes, but {sample.unfinished:,} did not")
         finding = objections[0] if objections else "no game is impossible"
         return Check("possible", float(not objections), finding)
 
-    def _of_log(self, evidence: Evidence, alpha: float) -> Verdict:
+    def _of_log(self, evidence: Evidence, alpha: float, search: bool) -> Verdict:
         """One player's lengths are tested too, which shows up throws that are not independent."""
         assert evidence.rolls is not None
-        replay = Replay(self._setting.moves, self._seats, evidence.rolls, self._unit != "rolls")
+        table, counts_turns = self._setting.moves, self._unit != "rolls"
+        replay = Replay(table, self._seats, evidence.rolls, counts_turns, evidence.seats)
         tests, referee, notes = replay.tests(), replay.referee, []
         judge, won = self, Evidence(evidence.read_as)
         if replay.first_wrong is None and not referee.ended:
@@ -108,10 +128,14 @@ class Judge:
         if referee.ended and sample.finished:
             tests += sample.tests(judge._expected, precise=True)
         found = judge._verdict(won, sample, tests, alpha, judge._expected)
-        causes = () if found.ok else replay.causes(self._suspects, alpha)
+        search &= not found.ok
+        causes = replay.causes(self._suspects, alpha) if search else ()
         return replace(
             found,
+            evidence="log",
             causes=causes,
+            conclusive=len(causes) == 1,
+            diagnosed=search,
             first_wrong=replay.first_wrong,
             games=replay.games,
             notes=tuple(notes),
@@ -126,12 +150,34 @@ def _is_zero(law: Length, time: int) -> bool:
     return chance == 0 and chance.error == 0
 
 
-def judge(setting: Setting, evidence: Evidence, alpha: object) -> Verdict:
+def significance(alpha: object) -> float:
     level = as_ratio(alpha)
     if level is None or not LEAST_ALPHA <= level < 1:
         raise InputError(
             f"{quote(alpha)} cannot be alpha. Use a chance from 1e-9 up to 1, such as 0.001."
         )
+    return float(level)
+
+
+class Judges:
+    """A judge for each number of players and unit, so that many samples share their solves."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._judges: dict[tuple[int, str], Judge] = {}
+
+    def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
+        seats = _seats(evidence)
+        key = seats, evidence.unit or ("turns" if seats == 1 else "rounds")
+        # Thousands of small matrices: on a busy machine, threads spend most of the time waiting.
+        with threadpool_limits(1):
+            if key not in self._judges:
+                self._judges = dict(list(self._judges.items())[-3:])
+                self._judges[key] = Judge(self._setting, *key)
+            return self._judges[key].verdict(evidence, alpha, search)
+
+
+def _seats(evidence: Evidence) -> int:
     highest = max(evidence.winners, default=NOBODY)
     named = evidence.players or (max(highest, 2) if evidence.winners and not _solo(evidence) else 1)
     seats = whole(named, "the number of players", 1, limits.PLAYERS)
@@ -141,10 +187,7 @@ def judge(setting: Setting, evidence: Evidence, alpha: object) -> Verdict:
         )
     if seats == 1 and evidence.winners and not evidence.lengths:
         raise InputError("winners alone say nothing about one player. Give lengths, or --players.")
-    unit = evidence.unit or ("turns" if seats == 1 else "rounds")
-    # Thousands of small matrices: on a busy machine, threads spend most of the time waiting.
-    with threadpool_limits(1):
-        return Judge(setting, seats, unit).verdict(evidence, float(level))
+    return seats
 
 
 def _solo(evidence: Evidence) -> bool:

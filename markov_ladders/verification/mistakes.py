@@ -25,6 +25,12 @@ class Mistake:
     weight: float
     changes: tuple[tuple[str | int, object], ...]
 
+    @property
+    def changes_only_lengths(self) -> bool:
+        """Whether the winners stay as they were."""
+        what, value = self.changes[0]
+        return what in ("unit", "shift", "cap", "counted") and value != "jump turns"
+
     def joined(self, other: "Mistake") -> "Mistake | None":
         """Both mistakes at once, unless they touch the same thing."""
         if dict(self.changes).keys() & dict(other.changes).keys():
@@ -127,6 +133,12 @@ def _dice(rules: Rules) -> Iterator[Mistake]:
         yield mistake("the die is a fair one", 0.02, die=high)
 
 
+def of_moving() -> Iterator[Mistake]:
+    name = "the roll is added a second time when no jump is taken"
+    yield mistake(name, 0.005, added_twice="resting")
+    yield mistake(f"{name}, and that landing takes its jump", 0.001, added_twice="jumping")
+
+
 def kind_of(start: int, end: int) -> str:
     return "ladder" if end > start else "snake"
 
@@ -163,6 +175,12 @@ def of_typing(board: Board) -> Iterator[Mistake]:
         yield from (wrong_start(start, end, it, weight(start, it)) for it in free)
 
 
+def extra_jump(start: int, end: int) -> Mistake:
+    return Mistake(
+        f"there is a {kind_of(start, end)} from {start} to {end}", 0.0005, ((start, end),)
+    )
+
+
 def wrong_end(start: int, end: int, typed: int, weight: float) -> Mistake:
     name = f"the {kind_of(start, end)} from {start} is mistyped: it ends on {typed}, not {end}"
     return Mistake(name, weight, ((start, typed),))
@@ -193,9 +211,12 @@ def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
             yield mistake(f"the count is of {other}, not {unit}", 0.05, unit=other)
     yield mistake("the count is one short", 0.03, shift=-1)
     yield mistake("the count is one too many", 0.03, shift=1)
-    if seats == 1:
-        yield mistake("each snake or ladder is counted as a move", 0.02, jumps_count=True)
-    else:
+    yield mistake("each snake or ladder is counted as a move", 0.02, counted="jumps")
+    if seats > 1:
+        jumps = "each snake or ladder is counted among the winner's moves"
+        yield mistake(jumps, 0.02, counted="winner's turns and jumps")
+        yield mistake("the count is of the winner's own rolls", 0.02, counted="winner's rolls")
+        yield mistake("each snake or ladder takes a turn of its own", 0.005, counted="jump turns")
         later = "seat 2" if seats == 2 else "the later seat"
         yield mistake(f"a tie in turns is given to {later}", 0.03, ties="last")
         at_random = "a tie in turns, or the first turn, is given to a seat at random"
@@ -205,7 +226,7 @@ def of_counting(unit: str, seats: int) -> Iterator[Mistake]:
 def of_capping(unit: str, caps: list[int]) -> Iterator[Mistake]:
     """Any sample fits a cap at its own longest game, so only a round cap is thought common."""
     for cap in caps:
-        share = 1 / 5 if (cap + 1) % (50 if cap > 60 else 10) <= 2 else 1 / 500
+        share = 1 / 5 if (cap + 1) % (50 if cap > 100 else 10) <= 2 or cap in (25, 75) else 1 / 500
         yield mistake(f"games are cut off at {cap} {unit}", 0.03 * share, cap=(cap, True))
-        name = f"games are cut off near {cap} {unit}, and the longer ones are left out"
+        name = f"games over {cap} {unit} are dropped, and left out of the results"
         yield mistake(name, 0.005 * share, cap=(cap, False))

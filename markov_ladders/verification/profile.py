@@ -7,11 +7,10 @@ import numpy as np
 
 from ..model.moves import MoveTable
 from ..queries.contest import length_law
-from ..solvers import sketch
-from ..solvers.chain import Array, Chain
+from ..solvers.chain import Array
 from ..solvers.coupled import by_round
-from ..solvers.course import Course
 from ..solvers.precision import Demand
+from .miscounts import miscounted
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +53,15 @@ class Profile:
 
 
 def profile(
-    table: MoveTable, seats: int, unit: str, most: int, jumps_count: bool = False
+    table: MoveTable, seats: int, unit: str, most: int, counted: str | None = None
 ) -> Profile:
-    """A game that ends on turn t was won by seat (t - 1) mod seats, so turns give all but rolls."""
+    """A game that ends on turn t was won by seat (t - 1) mod seats, so turns give all but rolls.
+
+    `counted` names what a faulty simulator counts in place of the unit.
+    """
     starts = [table.rules.start] * seats
-    if jumps_count:
-        chain = _with_jumps_counted(table, unit)
-        course = Course(chain, [table.state(starts[0])], goal=len(chain))
-        pmf = sketch.masses(course.chain, course.starts[0], most)
-        return Profile(pmf, pmf.sum(keepdims=True))
+    if counted:
+        return Profile(*miscounted(table, seats, unit, counted, most))
     clock = "rolls" if unit == "rolls" else "turns"
     pmf = length_law(table, starts, clock, "first", Demand()).masses(most)
     turns = pmf
@@ -72,15 +71,3 @@ def profile(
     if unit == "rounds":
         pmf = np.append(0, rounds.sum(axis=1))
     return Profile(pmf, wins=rounds.sum(axis=0))
-
-
-def _with_jumps_counted(table: MoveTable, unit: str) -> Chain:
-    """Each jump puts one more state on its edge, which takes a tick to leave."""
-    chain = table.chain(unit)
-    edges, _ = table.jumps_taken()
-    following = np.where(chain.next < len(chain), chain.next, chain.next + len(edges))
-    delays = np.zeros((len(edges), len(chain.weights)), dtype=following.dtype)
-    for delay, edge in enumerate(edges):
-        delays[delay], following.flat[edge] = following.flat[edge], len(chain) + delay
-    ticks = np.vstack([chain.ticks, np.ones_like(delays, dtype=bool)])
-    return Chain(np.vstack([following, delays]), ticks, chain.weights, chain.ends)

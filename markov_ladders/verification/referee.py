@@ -1,13 +1,15 @@
 """Follows a log roll by roll through the move table, and objects to the first that breaks it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..basics.errors import quote
 from ..model.moves import MISSING, Move, MoveTable
-from ..readers.samples import Roll
+from ..readers.results.evidence import Roll
+from ..readers.results.seats import same_player
 
 
 class _Position(NamedTuple):
@@ -32,14 +34,16 @@ def told(move: Move) -> str:
 
 
 class Referee:
-    def __init__(self, table: MoveTable, seats: int, counts_turns: bool) -> None:
+    def __init__(
+        self, table: MoveTable, seats: int, counts_turns: bool, names: Sequence[str] = ()
+    ) -> None:
         self._table, self._seats, self._counts_turns = table, seats, counts_turns and seats == 1
         self._home, self._states = table.state(table.rules.start), len(table)
         self._squares = table.squares.tolist()
         self._missing = {state for state, it in enumerate(table.streak.tolist()) if it == MISSING}
         self._hopeful = table.turns.reaching([table.goal])
         self._row = cache(table.row)
-        self._players: dict[str, int] = {}
+        self._players = {same_player(name): seat for seat, name in enumerate(names)}
         self._last: Roll | None = None
         self.lengths: Counter[float] = Counter()  # in rolls, of the games that were won
         self.games = 0
@@ -55,7 +59,8 @@ class Referee:
         last, self._last = self._last, roll
         if last is not None and (roll.game != last.game if roll.game is not None else self.over):
             if not self.ended:
-                return f"game {last.game} stops on {last.after} unfinished, and a new game begins"
+                where = "" if last.after is None else f" on {last.after}"
+                return f"game {last.game} stops{where} unfinished, and a new game begins"
             self._begin()
             last = None
         if self._all_out(next(iter(self._open))):
@@ -70,6 +75,10 @@ class Referee:
         if won and not self.over:
             self.lengths[self._rolls] += 1
         self.over = won or self._all_out(position)
+        seat = self._players.get(same_player(roll.winner or ""))
+        if seat is not None and seat < self._seats and position.pieces[seat] != self._states:
+            square = self._squares[position.pieces[seat]]
+            return f"{quote(roll.winner)} is then said to win, but that piece is on {square}"
         return None
 
     @property
@@ -82,7 +91,7 @@ class Referee:
 
     def _follow(self, position: _Position, roll: Roll, last: Roll | None) -> list[_Position] | str:
         if roll.player is not None:
-            seat = self._players.setdefault(roll.player, len(self._players))
+            seat = self._players.setdefault(same_player(roll.player), len(self._players))
             if seat != position.mover:
                 why = "has earned another roll" if position.again else "is next"
                 return f"player {quote(roll.player)} rolls, but seat {position.mover + 1} {why}"
@@ -97,7 +106,9 @@ class Referee:
         moves = [move for move in self._row(state) if self._is_throw(move, roll)]
         if not moves:
             return f"the die cannot make a {roll.total}"
-        legal = [self._after(position, state, move) for move in moves if move.rest == roll.after]
+        legal = [
+            self._after(position, state, move) for move in moves if roll.after in (None, move.rest)
+        ]
         return legal or f"{told(moves[0])}, but the log has {roll.after}"
 
     def _is_throw(self, move: Move, roll: Roll) -> bool:

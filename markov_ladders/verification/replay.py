@@ -1,18 +1,17 @@
 """A log of rolls: its first wrong line, its die, and the mistakes under which it would be right."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ..model.moves import MoveTable
-from ..readers.samples import Roll
+from ..readers.results.evidence import Roll
 from .diagnosis import MOST_CAUSES
-from .mistakes import Mistake, kind_of, mistake, wrong_end, wrong_start
+from .mistakes import Mistake, extra_jump, mistake, wrong_end, wrong_start
 from .referee import Referee
-from .statistics import check
 from .suspects import Suspects
 from .tails import any_stopping
-from .verdict import Cause, Check, WrongLine
+from .verdict import Cause, Check, WrongLine, check
 
 KEPT_ROLLS = 2000  # after the first wrong line, to try the mistakes on
 KEPT_MOVES = 200_000
@@ -22,10 +21,16 @@ class Replay:
     """Reads the log once. It keeps one game's rolls, and each distinct move."""
 
     def __init__(
-        self, table: MoveTable, seats: int, rolls: Iterator[Roll], counts_turns: bool
+        self,
+        table: MoveTable,
+        seats: int,
+        rolls: Iterator[Roll],
+        counts_turns: bool,
+        names: Sequence[str],
     ) -> None:
         self._table, self._seats, self._counts_turns = table, seats, counts_turns
-        self.referee = Referee(table, seats, counts_turns)
+        self._names = names
+        self.referee = Referee(table, seats, counts_turns, names)
         self.first_wrong: WrongLine | None = None
         self._throws: Counter[int] = Counter()
         self._moves: dict[tuple[int, int, int], None] = {}
@@ -44,7 +49,7 @@ class Replay:
             self.games += roll.game is None
         elif before is None and self._seats == 1:
             before = last.after
-        if before is not None and len(self._moves) < KEPT_MOVES:
+        if before is not None and roll.after is not None and len(self._moves) < KEPT_MOVES:
             self._moves[before, roll.total, roll.after] = None
         if self.first_wrong is None:
             games = self.referee.games
@@ -81,7 +86,7 @@ class Replay:
 
     def causes(self, suspects: Suspects, alpha: float) -> tuple[Cause, ...]:
         """The mistakes that make every kept roll and move legal, and mend what was wrong."""
-        candidates = [*self._read_off(), *suspects.of_the_game()]
+        candidates = [*self._read_off(), *suspects.mistakes()]
         if self._counts_turns:
             candidates.append(mistake("the count is of rolls, not turns", 0.05, unit="rolls"))
         found: dict[tuple[object, ...], Cause] = {}
@@ -92,13 +97,16 @@ class Replay:
             if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
                 continue
             pvalue = self._die(table).pvalue
+            changes = set(candidate.changes)
+            if any(changes >= set(simpler) for simpler in found):
+                continue
             if pvalue > alpha and (profile := suspects.profile(candidate)):
                 found.setdefault(candidate.changes, Cause(candidate.name, profile.mean, pvalue))
         return tuple(found.values())[:MOST_CAUSES]
 
     def _read_off(self) -> Iterator[Mistake]:
         """The jump that the first wrong move suggests, if it is one that the board lacks."""
-        if self.first_wrong is None or self._wrong.before is None:
+        if self.first_wrong is None or self._wrong.before is None or self._wrong.after is None:
             return
         landing, end = self._wrong.before + self._wrong.total, self._wrong.after
         jumps = self._table.board.jumps
@@ -107,13 +115,12 @@ class Replay:
         if landing in jumps:
             yield wrong_end(landing, jumps[landing], end, 0.001)
             return
-        name = f"there is a {kind_of(landing, end)} from {landing} to {end}"
-        yield Mistake(name, 0.0005, ((landing, end),))
+        yield extra_jump(landing, end)
         for start in (start for start in jumps if jumps[start] == end):
             yield wrong_start(start, end, landing, 0.001)
 
     def _allows(self, table: MoveTable, counts_turns: bool) -> bool:
-        referee = Referee(table, self._seats, counts_turns and self._counts_turns)
+        referee = Referee(table, self._seats, counts_turns and self._counts_turns, self._names)
         if any(referee.objection(roll) for roll in self._kept):
             return False
 

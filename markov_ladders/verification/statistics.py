@@ -12,16 +12,15 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri, xlogy
 
-from ..readers.samples import NOBODY, Evidence
+from ..readers.results.evidence import NOBODY, Evidence, Rounded
 from ..solvers.chain import Array
 from ..solvers.sketch import FLOOR
-from .evidence import Summary
+from . import summaries
 from .profile import Profile
-from .tails import Total, binomial, chernoff
-from .verdict import Check
+from .tails import Total, binomial
+from .verdict import Check, check
 
-SMALLEST = 1e-300  # a p-value of 0 is kept for what is impossible
-PROOFS = ("possible", "replay")  # tests that never raise a false alarm, and so share no alpha
+PROOFS = ("possible", "replay", "summary")  # They never raise a false alarm, so share no alpha.
 CUTS = np.concatenate(
     [4.0 ** -np.arange(8, 2, -1), np.arange(1, 16) / 16, 1 - 4.0 ** -np.arange(3, 9)]
 )
@@ -36,10 +35,6 @@ def combined(tests: Sequence[Check]) -> float:
     return min(sharing(tests) * min(test.pvalue for test in tests), 1.0)
 
 
-def check(name: str, pvalue: float, finding: str) -> Check:
-    return Check(name, min(max(float(pvalue), SMALLEST), 1.0), finding)
-
-
 class Sample:
     """Evidence as arrays. Lengths are those of the finished games."""
 
@@ -50,7 +45,8 @@ class Sample:
         self.finished = int(self.counts.sum())
         self.wins = np.array([evidence.winners[seat + 1] for seat in range(seats)], dtype=float)
         self.unfinished = max(evidence.lengths[math.inf], evidence.winners[NOBODY])
-        self.summary = Summary.of(*evidence.summary) if evidence.summary else None
+        self.summaries, self._slack = evidence.summaries, evidence.winner_slack
+        self.summary = summaries.pooled(self.summaries) if self.summaries else None
         self.games = max(evidence.lengths.total(), evidence.winners.total())
         if self.summary:
             self.games = self.finished = self.summary.games
@@ -66,12 +62,13 @@ class Sample:
     def tests(self, expected: Profile, precise: bool = False) -> list[Check]:
         """Given how many games finished, those games are a sample of the finished ones."""
         found = []
-        if self.finished and expected.finish:
-            found.append(self._mean(expected, precise))
-            if self.summary is None:
-                found += [self._distribution(expected), self._tail(expected)]
-            elif self.summary.sd is not None and self.games > 1:
-                found.append(self._spread(expected))
+        if self.summary and expected.finish:
+            found += summaries.tests(
+                self.summaries if precise else [self.summary], expected, precise
+            )
+        elif self.finished and expected.finish:
+            found += [self._mean(expected, precise), self._distribution(expected)]
+            found.append(summaries.longest(int(self.lengths[-1]), self.finished, expected, "tail"))
         if self.has_winners and expected.wins.any():
             found.append(self._winners(expected))
         if self.unfinished or expected.finish < 1 - 1e-9:
@@ -79,23 +76,8 @@ class Sample:
         return found
 
     def _mean(self, expected: Profile, precise: bool) -> Check:
-        games = self.finished
-        seen, low, high = self.summary.mean if self.summary else (self.total / games,) * 3
-        total = Total(expected.shares, games, precise)
-        pvalue = 2 * min(total.tail(low * games, 1), total.tail(high * games, -1))
-        return check("mean", pvalue, f"{seen:.6g} against {expected.mean:.6g}")
-
-    def _spread(self, expected: Profile) -> Check:
-        assert self.summary is not None
-        assert self.summary.sd is not None
-        (_, low, high), sd, games = self.summary.mean, self.summary.sd, self.games
-        squares = (np.arange(len(expected.pmf)) - expected.mean) ** 2
-        nearest = max(low - expected.mean, expected.mean - high, 0)
-        furthest = max(high - expected.mean, expected.mean - low)
-        least = sd.low**2 * (1 - 1 / games) + nearest**2
-        above = chernoff(squares, expected.shares, games, least, 1)
-        below = chernoff(squares, expected.shares, games, sd.high**2 + furthest**2, -1)
-        return check("spread", 2 * min(above, below), f"{sd.value:.6g} against {expected.sd:.6g}")
+        mean = self.total / self.finished
+        return summaries.mean(Rounded(mean, mean, mean), self.finished, expected, precise)
 
     def _histogram(self, expected: Profile) -> Array:
         """Counts by length, with one more cell for all that lies past the profile."""
@@ -123,21 +105,12 @@ class Sample:
         finding = f"lengths {word} {at}: {count / games:.2%} against {chance:.2%}"
         return check("distribution", 3 * pvalue, finding)
 
-    def _tail(self, expected: Profile) -> Check:
-        """Whether the longest game is too long, or too short."""
-        longest, games = int(self.lengths[-1]), self.finished
-        beyond, from_here = (min(expected.shares[at:].sum(), 1) for at in (longest + 1, longest))
-        with np.errstate(divide="ignore"):
-            too_short = np.exp(games * np.log1p(-beyond))
-            too_long = -np.expm1(games * np.log1p(-min(from_here + 1e-13 * (not from_here), 1)))
-        later = expected.shares[::-1].cumsum()[::-1]
-        usual = int((later * games > math.log(2)).sum()) - 1
-        finding = f"longest game {longest:,}, usually near {usual:,}"
-        return check("tail", 2 * min(too_short, too_long), finding)
-
     def _winners(self, expected: Profile) -> Check:
         games, chances = int(self.wins.sum()), expected.wins / expected.wins.sum()
-        pvalues = binomial(self.wins, games, chances)
+        nearest = np.clip(
+            np.rint(games * chances), self.wins - self._slack, self.wins + self._slack
+        )
+        pvalues = binomial(nearest, games, chances)
         seat = int(np.argmin(pvalues * (1 + 1e-9 * np.arange(len(pvalues)))))
         finding = f"seat {seat + 1} wins {self.wins[seat] / games:.2%} against {chances[seat]:.2%}"
         return check("winners", pvalues[seat] * (len(pvalues) if len(pvalues) > 2 else 1), finding)
@@ -153,9 +126,11 @@ class Sample:
     def detectable(self, expected: Profile, level: float) -> tuple[float | None, str]:
         """The least error in the mean, or else in a seat's chance, caught nine times in ten."""
         if self.finished and expected.finish:
-            rounding = self.summary.mean.high - self.summary.mean.low if self.summary else 0
+            mean = self.summary.figures.get("mean") if self.summary else Rounded(0, 0, 0)
+            if mean is None:
+                return None, "mean"
             total = Total(expected.shares, self.finished, precise=True)
-            return total.detectable(level) + rounding / 2, "mean"
+            return total.detectable(level) + (mean.high - mean.low) / 2, "mean"
         if self.has_winners:
             sides = 2 if len(self.wins) == 2 else 2 * len(self.wins)
             variance = (expected.wins * (1 - expected.wins)).max() / self.wins.sum()
@@ -165,23 +140,13 @@ class Sample:
     def log_likelihood(self, expected: Profile) -> float:
         if not expected.finish:
             return -math.inf if self.unfinished < self.games else 0.0
-        if self.summary:
-            return self._summary_likelihood(expected)
         chances = np.append(expected.shares, FLOOR)[np.minimum(self.lengths, len(expected.pmf))]
         total = xlogy(self.counts, chances).sum()
+        if self.summary:
+            total += summaries.log_likelihood(self.summary, expected)
         if self.has_winners:
             total += xlogy(self.wins, expected.wins / expected.wins.sum()).sum()
         if self.unfinished:
             total += xlogy(self.unfinished, 1 - expected.finish)
             total += xlogy(self.games - self.unfinished, expected.finish)
         return float(total)
-
-    def _summary_likelihood(self, expected: Profile) -> float:
-        """By normal laws, which serve to rank the causes. The tests then judge each one."""
-        assert self.summary is not None
-        error = (expected.sd + 1e-9) / math.sqrt(self.games)
-        figures = [(self.summary.mean, expected.mean, error)]
-        if self.summary.sd is not None:
-            figures.append((self.summary.sd, expected.sd, 1.5 * error))
-        gaps = (max(it.low - centre, centre - it.high, 0) / scale for it, centre, scale in figures)
-        return -sum(gap**2 / 2 for gap in gaps)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.errors import InputError
+from ..model.landings import NOWHERE, Landings, landings
 from ..model.moves import MoveTable
 from ..queries.setting import Setting
 from ..solvers import sketch
@@ -17,15 +18,14 @@ from .profile import Profile, profile
 _AFTERWARDS = ("shift", "cap", "ties")  # changes to the record of a game, which need no solving
 
 
-class Suspects:
-    """Solves each suspect once. Ladders that the right game declines stay declined in them."""
+class Games:
+    """The game that each mistake makes. Ladders that the right game declines stay declined."""
 
-    def __init__(self, setting: Setting, seats: int, unit: str, expected: Profile) -> None:
-        self.setting, self.seats, self.unit, self.expected = setting, seats, unit, expected
+    def __init__(self, setting: Setting, seats: int) -> None:
+        self.setting, self.seats = setting, seats
         self._rules = setting.rules.replace(climb="always")
-        self._solved: dict[frozenset[Any], Profile | None] = {frozenset(): expected}
 
-    def of_the_game(self) -> list[Mistake]:
+    def mistakes(self) -> list[Mistake]:
         """Every single mistake in the rules or the board, other than slips of typing."""
         if self.setting.rules.climb == "best":
             climbing = mistake("every ladder is climbed", 0.1, climb="always")
@@ -34,6 +34,7 @@ class Suspects:
         return [
             *mistakes.of_rules(self._rules, self.seats),
             *mistakes.of_board(self.setting.played),
+            *mistakes.of_moving(),
             climbing,
         ]
 
@@ -50,9 +51,21 @@ class Suspects:
                 ends = {**board.jumps, **jumps}
                 kept = [(at, min(to, last)) for at, to in ends.items() if to is not None]
                 board = board._rebuilt(kept, **parts)
-            return Setting(board, self._rules.replace(**rules) if rules else self._rules).moves
+            setting = Setting(board, self._rules.replace(**rules) if rules else self._rules)
+            if "added_twice" in changes:
+                return _added_twice(setting, jumps=changes["added_twice"] == "jumping")
+            return setting.moves
         except InputError:
             return None
+
+
+class Suspects(Games):
+    """The lengths that each mistake gives. Each is solved once."""
+
+    def __init__(self, setting: Setting, seats: int, unit: str, expected: Profile) -> None:
+        super().__init__(setting, seats)
+        self.unit, self.expected = unit, expected
+        self._solved: dict[frozenset[Any], Profile | None] = {frozenset(): expected}
 
     def game_of(self, suspect: Mistake) -> frozenset[Any]:
         """The changes that need solving."""
@@ -68,7 +81,8 @@ class Suspects:
         joint = changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
         if self.seats > 1 and joint:
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
-        return sketch.seconds(states, len(table.throws), times // self.seats)
+        tallies = 300 if self.seats > 1 and "counted" in changes else 1
+        return tallies * sketch.seconds(states, len(table.throws), times // self.seats)
 
     def profile(self, suspect: Mistake) -> Profile | None:
         key, changes = self.game_of(suspect), dict[Any, Any](suspect.changes)
@@ -88,7 +102,20 @@ class Suspects:
     def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
         table, most = self.table(suspect), 16 * len(self.expected.pmf) + 2_000
         try:
-            unit, counted = changes.get("unit", self.unit), "jumps_count" in changes
+            unit, counted = changes.get("unit", self.unit), changes.get("counted")
             return None if table is None else profile(table, self.seats, unit, most, counted)
         except InputError:  # Its games are far too long to be taken for these.
             return None
+
+
+def _added_twice(setting: Setting, jumps: bool) -> MoveTable:
+    """A piece that lands where no jump starts moves by its roll once more."""
+    board = setting.played
+    once = landings(board, setting.rules, ())
+    second = once.rest, np.arange(once.rest.shape[1])
+    again = (once.landing == once.rest) & (once.rest < board.squares)
+    again &= once.landing[second] != NOWHERE
+    landing = np.where(again, once.landing[second], once.landing)
+    rest = np.where(again, once.rest[second] if jumps else landing, once.rest)
+    jumping = np.where(again, once.jumping[second] & jumps, once.jumping)
+    return MoveTable(board, setting.rules, given=Landings(landing, jumping, rest))

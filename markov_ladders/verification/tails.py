@@ -22,6 +22,11 @@ def binomial(hits: Array, trials: int, chances: Array) -> Array:
     return np.asarray(np.minimum(2 * np.minimum(at_least, at_most), 1))
 
 
+def at_least(hits: int, trials: int, chance: float) -> float:
+    """The exact chance of at least this many hits."""
+    return float(betainc(hits, trials - hits + 1, min(max(chance, 0), 1)))
+
+
 def chernoff(values: Array, shares: Array, games: int, average: float, side: int) -> float:
     """The chance that the average of the values is at least this (side 1), or at most (side -1)."""
     values, shares = values[shares > 0], shares[shares > 0]

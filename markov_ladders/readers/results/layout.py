@@ -3,12 +3,13 @@
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ..basics.errors import InputError, listing, quote, suggestion
-from ..basics.values import as_whole
+from ...basics.errors import InputError, listing, quote, suggestion
+from ...basics.values import as_whole
+from ..names import plain
+from ..source import Source
 from .columns import meaning_of, unit_of
+from .evidence import Hints
 from .records import Table
-from .source import Source
-from .words import plain
 
 IDENTIFIERS = ("game", "index")
 SAMPLED_ROWS = 2000
@@ -25,13 +26,14 @@ class Tallied(NamedTuple):
 class Layout:
     """The header, or one supposed from the first rows, and what the user has said."""
 
-    def __init__(
-        self, source: Source, table: Table, players: int | None, column: str | None
-    ) -> None:
-        self._source, self._table, self._players, self._column = source, table, players, column
+    def __init__(self, source: Source, table: Table, hints: Hints) -> None:
+        self._source, self._table = source, table
+        self._players, self._column, self._unit = hints.players, hints.column, hints.unit
         self.opening = list(islice(table.rows, SAMPLED_ROWS))
         if not self.opening:
-            raise source.error("there are no results in this file. Check that the simulator ran.")
+            raise source.error(
+                "there are no results that can be read. Print the length of each game."
+            )
         table.rows = chain(self.opening, table.rows)
         self.names = table.header or self._supposed_names()
 
@@ -52,7 +54,13 @@ class Layout:
         """Note the columns that are not used, other than those that number the rows."""
         idle = set(range(len(self.names))) - {*used, *self.having(*IDENTIFIERS)}
         names = [self.names[at] for at in sorted(idle) if self.names[at]]
-        self._table.skipped += [f"the column {quote(name)}" for name in names]
+        for name in names:
+            self._source.ledger.pass_over(f"the column {quote(name)}", self._table.line)
+        for at in sorted(idle):
+            if not self.names[at] and not _ascending(self._values(at)):
+                self._source.ledger.pass_over(
+                    f"column {at + 1}, which has no name", self._table.line
+                )
         return names
 
     def _values(self, at: int) -> list[int | None]:
@@ -81,8 +89,19 @@ class Layout:
             "as game,turns or turns,count, or name the lengths with --column 2."
         )
 
-    def tallied(self, unit: str | None) -> Tallied:
-        lengths = self._length_column(unit) if self._column is None else self._chosen(self._column)
+    @property
+    def is_win_table(self) -> bool:
+        """Whether each row has a player's rate of wins, or wins beside the games played."""
+        rated = self.having("share") and not self.having("count", "wins")
+        counted = self.having("wins") and self.having("count", "share")
+        return bool(
+            self.having("winner", "player") and not self.having("length") and (rated or counted)
+        )
+
+    def tallied(self) -> Tallied:
+        lengths = self._chosen(self._column) if self._column else self._length_column(self._unit)
+        if lengths is not None and not self._column:
+            self._refuse_a_log(lengths)
         counts = self.one("wins", "count")
         by_player = counts is not None and lengths is None
         winners = self.one("winner", "player") if by_player else self.one("winner")
@@ -125,6 +144,19 @@ class Layout:
             names = listing((quote(self.names[at]) for at in found), "or")
             raise self.doubt(f"the lengths may be in {names}. Choose with --column.")
         return found[0] if found else None
+
+    def _refuse_a_log(self, lengths: int) -> None:
+        """A log numbers its turns, and gives throws or squares. None of those is a length."""
+        values = self._values(lengths)
+        counts_up = len(values) > 4 and values[0] in (0, 1) and _ascending(values)
+        moving = any(len(set(self._values(at))) > 2 for at in self.having("after", "before"))
+        is_singular = plain(self.names[lengths]) in ("turn", "move", "step", "round")
+        is_log = (self.having("roll") and is_singular) or (moving and not self.having("game"))
+        if is_log or (counts_up and self._table.header and not self.having("count", "share")):
+            raise self.doubt(
+                f"this seems to be a log, in which {quote(self.names[lengths])} is not the length "
+                "of a game. A log needs the columns roll and to. Or name the lengths with --column."
+            )
 
     def _is_seats(self, at: int) -> bool:
         """Whether a column of values with no better name is in fact a column of seats."""

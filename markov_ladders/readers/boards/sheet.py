@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..basics.errors import quote, suggestion
-from ..basics.values import as_ratio, as_whole
-from .draft import SETTINGS, Draft
-from .tables import Row
-from .typed import is_title, read_jumps
-from .words import KEYS, KINDS, field, plain
+from ...basics.errors import quote
+from ...basics.values import as_ratio, as_whole
+from ..names import plain
+from ..tables import Row
+from .draft import Draft, Part
+from .typed import is_date, is_title, read_jumps
+from .words import KEYS, KINDS, SETTINGS, field, names_both_ends
 
 
 class _Column(NamedTuple):
@@ -17,26 +18,30 @@ class _Column(NamedTuple):
     kind: str | None  # "snake head" and "ladder foot" may stand side by side
 
 
-def is_header(cells: list[str]) -> bool:
-    meanings = {field(cell)[0] for cell in cells[:100]}
-    return {"start", "end"} <= meanings or {"low", "high"} <= meanings
-
-
 def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> None:
     columns: list[_Column] = []
     numbered = 0
     for line, cells in rows:
         filled = [cell for cell in cells if cell]
         key = None if filled[0][0].isdigit() else KEYS.get(plain(filled[0]))
-        if filled[1:] and not filled[-1][0].isdigit() and is_header(cells):
+        if filled[1:] and not filled[-1][0].isdigit() and names_both_ends(cells):
             columns, numbered = _header(draft, cells, line), 0
         elif key in ("ladders", "snakes") and len(filled) == 1:
             kind = KINDS[key]
+            draft.ledger.use(line)
         elif key in SETTINGS and filled[1:] and (not filled[2:] or key in ("traps", "miss_turn")):
             draft.set(key, filled[1:] if filled[2:] else filled[1], line)
         elif columns:
             _read_row(draft, columns, cells, kind, line, numbered)
             numbered += 1
+        elif all(map(is_date, filled)):
+            remedy = (
+                "Put from and to in two columns, or format the cells as text and type them again."
+            )
+            cause = "a spreadsheet seems to have turned a jump such as 3-16 into the date"
+            raise draft.source.error(
+                f"{cause} {quote(filled[0].removesuffix(' 00:00:00'))}. {remedy}", line
+            )
         elif draft.lines.keys() <= SETTINGS and _is_caption(filled):
             draft.add_title(" ".join(filled), line)
         else:
@@ -53,15 +58,13 @@ def _is_caption(cells: list[str]) -> bool:
 
 def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:
     columns = [_Column(cell, *field(cell)) for cell in cells]
+    draft.ledger.use(line)
     seen = set()
     for column in columns:
-        if column.name and column.meaning is None and not column.name.startswith("Unnamed"):
-            remedy = suggestion(column.name, ["from", "to", "kind"])
-            remedy = remedy if remedy.endswith("?") else 'Remove it, or call it "note".'
-            draft.fault(
-                f"the column {quote(column.name)} is not known, and may matter. {remedy}", line
-            )
-        elif column.meaning not in (None, "note") and column[1:] in seen:
+        if column.meaning in (None, "note"):
+            if column.name:
+                draft.pass_over_part(column.name, "column", line)
+        elif column[1:] in seen:
             draft.fault(f"two columns give the jump's {column.meaning}. Keep one.", line)
         seen.add(column[1:])
     return columns
@@ -70,13 +73,13 @@ def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:
 def _read_row(
     draft: Draft, columns: list[_Column], cells: list[str], kind: str | None, line: int, index: int
 ) -> None:
-    groups: dict[str | None, dict[str, object]] = {}
+    groups: dict[str | None, list[Part]] = {}
     for at, cell in enumerate(cells):
         column = columns[at] if at < len(columns) else _Column("", None, None)
         if not cell or column.meaning == "note":
             continue
         if column.meaning:
-            groups.setdefault(column.kind, {})[column.meaning] = cell
+            groups.setdefault(column.kind, []).append(Part(column.name, column.meaning, cell))
         elif not column.name and not (at == 0 and as_whole(cell) in (index, index + 1)):
             message = f'{quote(cell)} is in a column with no name. Remove it, or head it "note".'
             return draft.fault(message, line)

@@ -3,21 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import TypeAlias
 
-from ..basics.errors import listing, quote
+from ...basics.errors import listing, quote
+from ..literals import parse_literal
+from ..nodes import Node, Pairs
+from ..source import Source
+from ..tables import Line, Row
+from ..trees import parse_json
 from .columns import meaning_of
-from .literals import parse_python
-from .nodes import Node, Pairs
-from .source import Source
-from .tables import Line, Row
-from .trees import parse_json
 
-_NO_NUMBER = frozenset(["inf", "infinity", "none", "null", "never", "unfinished", "dnf", "nobody"])
 _SETTINGS = ("board", "rules", "config", "meta")
-MOST_TITLES = 10
 
 Record: TypeAlias = tuple[int, list[tuple[str, str]] | str]  # its text, if it could not be parsed
 
@@ -27,12 +25,7 @@ class Table:
     form: str
     header: list[str]  # empty if the file names no column
     rows: Iterator[Row]
-    skipped: list[str] = field(default_factory=list)  # what was passed over, to be told to the user
-
-
-def is_blank_result(cell: str) -> bool:
-    """Whether a cell says that the game had no end, or no winner."""
-    return cell.lower() in _NO_NUMBER
+    line: int = 0  # of the header, if there is one
 
 
 def from_records(form: str, source: Source, records: Iterator[Record]) -> Table:
@@ -55,14 +48,14 @@ def from_records(form: str, source: Source, records: Iterator[Record]) -> Table:
                 wanted = listing(map(quote, header or ["nothing"]))
                 raise source.error(f"this record must have {wanted}, as the first has.", number)
 
-    return Table(form, header, rows())
+    return Table(form, header, rows(), line)
 
 
 def _cell(value: object) -> str:
     return "none" if value is None else value.strip() if isinstance(value, str) else quote(value)
 
 
-def json_line(source: Source, line: Line) -> Record:
+def json_line(line: Line) -> Record:
     try:
         record = json.loads(line[1], object_pairs_hook=Pairs)
     except (ValueError, RecursionError):
@@ -79,8 +72,8 @@ def from_json(source: Source, lines: Iterator[Line]) -> Table:
         parts.append(line)
     text = "\n".join(parts)
     source.check_entries(text)
-    parse = parse_python if text.lstrip().startswith("Counter") else parse_json
-    return _tree_table(source, parse(source, text), "")
+    counter = parse_literal(source, text) if text.lstrip().startswith("Counter") else None
+    return _tree_table(source, counter or parse_json(source, text), "")
 
 
 def _tree_table(source: Source, tree: Node, name: str) -> Table:
@@ -98,8 +91,10 @@ def _tree_table(source: Source, tree: Node, name: str) -> Table:
     nested = [(_cell(key.value), it) for key, it in value if isinstance(it.value, list | Pairs)]
     if nested:
         return _nested_table(source, value, nested)
-    if all(re.search(r"\d", _cell(key.value)) for key, _ in value):
-        seats = meaning_of(name) in ("wins", "winner") or not _cell(value[0][0].value)[0].isdigit()
+    are_wins = meaning_of(name) in ("wins", "winner")
+    are_names = not any(meaning_of(key.text) for key, _ in value if key.text != "Max")
+    if are_wins or are_names or all(re.search(r"\d", key.text) for key, _ in value):
+        seats = are_wins or not value[0][0].text[:1].isdigit()
         keyed = "winner" if seats else name if meaning_of(name) else "value"
         rows = ((key.line or 0, [_cell(key.value), _cell(item.value)]) for key, item in value)
         return Table("JSON", [keyed, "count"], rows)
@@ -120,7 +115,13 @@ def _tree_record(node: Node) -> Record:
 def _nested_table(source: Source, pairs: Pairs, nested: list[tuple[str, Node]]) -> Table:
     """One list or table among other keys, or several lists that are columns."""
     chosen = [(name, node) for name, node in nested if name.lower() not in _SETTINGS]
-    if len(chosen) == 1:
+    if any(meaning_of(key.text) in ("mean", "median") for key, _ in pairs) and not any(
+        meaning_of(name) in ("length", "value") or "hist" in name for name, _ in chosen
+    ):
+        scalars = Pairs(entry for entry in pairs if not entry[1].is_container)
+        chosen = [(_cell(key.value), node) for key, node in scalars]
+        table = _tree_table(source, Node(scalars, pairs[0][0].line), "")
+    elif len(chosen) == 1:
         table = _tree_table(source, chosen[0][1], chosen[0][0])
     elif chosen and all(
         isinstance(it.value, list) and len(it.value) == len(chosen[0][1].value) for _, it in chosen
@@ -133,6 +134,8 @@ def _nested_table(source: Source, pairs: Pairs, nested: list[tuple[str, Node]]) 
         raise source.error(
             f"the results may be under {names}. Keep one, or make them lists of one length."
         )
-    others = {_cell(key.value) for key, _ in pairs} - {name for name, _ in chosen}
-    table.skipped += [f"the key {quote(name)}" for name in sorted(others)[:MOST_TITLES]]
+    used = {name for name, _ in chosen}
+    for key, _ in pairs:
+        if _cell(key.value) not in used:
+            source.ledger.pass_over(f"the key {quote(key.value)}", key.line)
     return table

@@ -1,0 +1,1 @@
+"""Every form of a simulator's output, read into one `Evidence`."""
