@@ -225,12 +225,13 @@ def test_a_refusal_is_short_and_says_what_the_file_seems_to_be(name, content, wo
         ("a.py", f"def a():\n  jumps = {{9: 1, 2: 3}}\ndef b():\n  jumps = {JUMPS}\n", "b"),
         ("a.py", f"snakes = {{9: 1}}\nladders = {{2: 3}}\n\n\n{BOTH}", "5"),
         ("a.json", json.dumps({"a": {"size": 9, "jumps": {7: 1}}, "b": {"jumps": JUMPS}}), "b"),
+        ("a.xlsx", workbook(Old=[[9, 1]], New=list(JUMPS.items())), "new"),
         ("a.txt", "2\n1\n2 3\n1\n9 1\n2\n4 14\n6 12\n2\n17 7\n19 2\n", "2"),
     ],
 )
 def test_two_boards_are_refused_until_one_is_picked(name, content, pick, tmp_path):
     path = saved(tmp_path, name, content)
-    with pytest.raises(InputError, match=r"lines? \d.*--pick"):
+    with pytest.raises(InputError, match=r"(lines? \d|sheets).*--pick"):
         load(path, squares=20)
     assert load(path, squares=20, pick=pick).board.jumps == JUMPS
     with pytest.raises(InputError):

@@ -116,6 +116,11 @@ def test_a_statistic_or_a_throw_is_never_taken_for_a_game(content, words, tmp_pa
         read(tmp_path, content)
 
 
+def test_no_row_of_a_table_is_taken_for_a_figure(tmp_path):
+    rows = "winner,turns\nBest Friend,9\nMode,10\n"
+    assert read(tmp_path, rows, seats="Best Friend,Mode").winners == {1: 1, 2: 1}
+
+
 def test_every_line_that_is_not_used_is_named(tmp_path):
     said = read(tmp_path, SUMMARIES[1]).read_as
     assert all(f"line {line}, " in said for line in (1, 4, 5))

@@ -192,7 +192,7 @@ class Program:
             following, then, further = texts[at + 1 : at + 4]
             if token.kind != "name":
                 continue
-            if token.text in ("del", "delete") and tokens[at + 1 :]:
+            if token.text in ("del", "delete") and following:
                 path = [part for part in tokens[at + 1 : at + 5] if part.kind == "name"]
                 path = path or [part for part in tokens[at + 1].inside[:3] if part.kind == "name"]
                 changed, code = [part for part in path if part.text not in ("self", "this")][:1], []
@@ -224,7 +224,7 @@ def _is_a_capacity(value: Node) -> bool:
 def _is_path(tokens: Sequence[Token]) -> bool:
     """For self.board.snakes, or squares[4].setLadder."""
     unindexed = [
-        token for at, token in enumerate(tokens) if token.text != "[" or not tokens[at + 1 :]
+        token for at, token in enumerate(tokens) if token.text != "[" or at + 1 == len(tokens)
     ]
     names, dots = unindexed[::2], unindexed[1::2]
     return (

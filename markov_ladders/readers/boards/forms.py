@@ -44,7 +44,7 @@ def read_draft(source: Source, kind: str | None = None, pick: str | None = None)
     """`kind` is for a file of ladders alone, or of snakes alone."""
     draft = Draft(source)
     if source.is_workbook:
-        _read_workbook(draft, kind)
+        _read_workbook(draft, kind, pick)
     else:
         text = source.text()
         source.check_entries(text)
@@ -104,16 +104,19 @@ def _read_text(draft: Draft, text: str, kind: str | None, pick: str | None) -> N
     return None
 
 
-def _read_workbook(draft: Draft, kind: str | None) -> None:
+def _read_workbook(draft: Draft, kind: str | None, pick: str | None) -> None:
     found = sheets(draft.source)
+    picked = {plain(name) for name in (pick or "").split(",")} & set(map(plain, found))
+    draft.picked = bool(picked)
     for title, rows in list(found.items()):
         is_text = all(is_title(text) and not re.search(r"\d-\d", text) for _, text in _joined(rows))
-        if len(found) > 1 and plain(title) not in KINDS and is_text:
+        is_idle = len(found) > 1 and plain(title) not in KINDS and is_text
+        if plain(title) not in picked if picked else is_idle:
             pass_over_sheet(draft.source, title, found.pop(title))
-    if len(found) > 1 and not all(plain(title) in KINDS for title in found):
+    if len(found) > 1 and not picked and not all(plain(title) in KINDS for title in found):
         raise draft.source.error(
-            f"the sheets {listing(map(quote, found))} all hold numbers. Keep one, or call them "
-            "Ladders and Snakes."
+            f"the sheets {listing(map(quote, found))} all hold numbers. Choose with --pick, "
+            "or call them Ladders and Snakes."
         )
     for title, rows in found.items():
         own_kind = KINDS.get(plain(title), kind)

@@ -36,6 +36,8 @@ def read_tree(draft: Draft, tree: Node, pick: str | None = None, strict: bool = 
         _is_foreign(entry) and len(entry.path) == 1 for entry in search.others
     )
     _read_settings(draft, nearby, foreign and not strict)
+    if draft.empty and not (strict or foreign or tables):
+        raise _no_board(draft, search.others)
     if pick is not None:
         return _account(draft, tree, strict=False)
     _account(draft, tree, strict)

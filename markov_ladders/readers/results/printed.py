@@ -60,13 +60,17 @@ class Printed:
             self._under_wins = bool(words & {"wins", "win", "won", "menang", "kemenangan"})
             self._under_winners |= bool(words & {"winner", "pemenang", "player"})
         is_wins = sentence.kind == "wins" or (sentence.kind == "tally" and self._under_wins)
-        if not (is_wins or sentence.kind == "figures") or self._is_a_winner_s_row(text):
+        if not (is_wins or sentence.kind == "figures") or self._is_a_row(sentence, text):
             return False
         self._add(self.wins if is_wins else self.figures, sentence, numbers, number, text)
         return True
 
-    def _is_a_winner_s_row(self, text: str) -> bool:
-        """Under winner,turns the row Max,23 is a game."""
+    def _is_a_row(self, sentence: Sentence, text: str) -> bool:
+        """Under winner,turns the row Max,23 is a game. So is any row that has no figure of ours."""
+        if re.search(r"[,;\t][\d\"]", text) and all(
+            said.meaning in (None, "other") for said in sentence.said
+        ):
+            return True
         words = {word for word in words_of(text) if not word.isdigit()}
         return self._under_winners and words <= _SHORT_NAMES and ":" not in text
 
