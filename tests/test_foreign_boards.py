@@ -33,8 +33,10 @@ def notebook(*cells):
 
 SIZED = [
     ("a.py", f"import random\nWINNING_POSITION = 20\nCELL_SIZE = 30\ndice = 0\n{BOTH}{PLAY}"),
-    ("a.py", BOTH + PLAY),
-    ("a.py", f"ROWS, x = 1, 2\nrows = 4\ncols = 5\n{BOTH}both = {{**snakes, **ladders}}\n"),
+    ("a.py", f"{BOTH}{PLAY}plt.title('a', size=30)\nif turns > 25: print(1)"),
+    ("a.txt", f"20 4\n{PAIRS}"),
+    ("a.txt", f"4 5\n{PAIRS}"),
+    ("a.py", f"ROWS, COLS = 4, 5\n{BOTH}both = {{**snakes, **ladders}}\n"),
     ("a.py", f"SIZE = 600\nGOAL = 4 * 5\n{BOTH}snake_coords = [(1, 9), (3, 5)]\nprint(1)"),
     ("a.py", f"{BOTH}snakes.update(ladders)\n{PLAY}"),
     ("a.py", f'"""snakes = {{9: 1}}"""\n# ladders = {{2: 3}}\n{BOTH}{PLAY}'),
@@ -184,6 +186,15 @@ def test_a_line_that_a_reader_overlooks_is_named_without_its_help():
     ("name", "content", "words"),
     [
         ("a.py", f"{BOTH}snakes[9] = 1\n", "line 3: this is code that builds or changes 'snakes'"),
+        (
+            "a.py",
+            f"{BOTH}snakes = {{a: b for a, b in snakes.items() if a}}",
+            "line 3: this is code",
+        ),
+        ("a.js", f"{BOTH}Object.assign(snakes, {{9: 1}})", "line 3: this is code"),
+        ("a.c", "int jumps[][2] = {{4, 14},\n#if 0\n{9, 1},\n#endif\n{17, 7}};", "this is code"),
+        ("a.py", f"N = 20\n{BOTH}while pos != N - 1: play()", "count its squares from 0"),
+        ("a.json", '{"zeroIndexed": true, "jumps": {"3": 13}}', "count its squares from 0"),
         ("a.py", f"{BOTH}del snakes[17]\n", "line 3: this is code"),
         ("a.py", f"{BOTH}if hard:\n    ladders.pop(4)\n", "line 4: this is code"),
         ("a.py", f"{BOTH}snakes = make_snakes(5)\n", "line 3: this is code"),

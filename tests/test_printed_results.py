@@ -22,6 +22,8 @@ SUMMARIES = [
     "Games: 2,000\nAverage turns: 14.5\nMin turns: 4\nMax turns: 63\n",
     "Done!\nAfter 2000 games the average was 14.5 turns.\nThe shortest game took 4 turns, and "
     "the longest 63.\nAverage snakes hit: 2.2\nElapsed time: 0.3 s\n",
+    "Settings: max_turns=1000\nCompleted 1000 games\nCompleted 2000 games\nTotal turns: 29000\n"
+    "Turns per game: 14.5\nGames with at most 10 turns: 700\nShortest: 4\nLongest: 63\n",
     "n=2000 mean=14.5 min=4 max=63\n",
     "Simulated 2000 games / avg: 14.5 +/- 0.18 / min/max: 4/63\n",
     "count    2000.0\nmean   14.5\nmin   4.0\n25%   9.0\nmax   63.0\nName: turns, dtype: float64\n",
@@ -37,6 +39,7 @@ LOGS = [
     "[12:00:01] Max threw 2: 0 -> 2 -> 7\n[12:00:02] Min threw 1: 0 -> 1\n",
     "Player 1's turn\nYou rolled a 2\nMoved to 2\nLadder! Up from 2 to 7\n"
     "Player 2's turn\nYou rolled a 1\nMoved to 1\n",
+    "Ladder! 2 -> 7\nZoe rolls 2: 0 -> 2 -> 7\nAnn rolls 1: 0 -> 1\nLadder! 4 -> 10\n",
     "Ani melempar 2 dan pindah ke 7\nBudi melempar 1 dan pindah ke 1\n",
 ]
 WINS = [
@@ -44,6 +47,7 @@ WINS = [
     "P1 won 60 of 100 games (60.0%)\nP2 won 40 of 100 games (40.0%)\n",
     "Games played: 100\nPlayer 1 win rate: 0.60\nPlayer 2 win rate: 0.40\n",
     "In 100 games:\nThe first player won 60%\n",
+    "Player 1: 60 wins, average 8.8 rounds\nPlayer 2: 40 wins, average 8.9 rounds\n",
     "Wins:\nPlayer 1: 60\nPlayer 2: 40\n",
     "player,wins,games,rate\n1,60,100,60%\n2,40,100,40%\n",
 ]
@@ -82,6 +86,7 @@ def test_a_win_table_is_read_in_every_wording(content, tmp_path):
         "winner,turns\nMax,9\nann,10\nMax,9\n",
         "Game 1: Max wins in 9 turns\nGame 2: Ann wins in 10 turns\nGame 3: Max wins in 9 turns\n",
         "Ann won 1 game\nMax won 2 games\n",
+        "Ann: 1 wins\nMax: 2 wins\n",
         '{"Ann": 1, "Max": 2}',
     ],
 )
@@ -119,6 +124,19 @@ def test_a_statistic_or_a_throw_is_never_taken_for_a_game(content, words, tmp_pa
 def test_no_row_of_a_table_is_taken_for_a_figure(tmp_path):
     rows = "winner,turns\nBest Friend,9\nMode,10\n"
     assert read(tmp_path, rows, seats="Best Friend,Mode").winners == {1: 1, 2: 1}
+
+
+def test_a_row_of_totals_is_no_game(tmp_path):
+    assert read(tmp_path, "game,turns\n1,9\n2,7\nMode,9\nTotal,16\n").lengths == {9: 1, 7: 1}
+
+
+def test_a_summary_may_give_the_number_of_players(tmp_path):
+    assert read(tmp_path, "Players: 3\nGames: 20\nAverage rounds: 8.8\n").players == 3
+
+
+def test_a_roll_with_no_square_is_still_a_roll(tmp_path):
+    log = "Ann rolled 4 and moved to 10\nAnn rolled a 6 but needs exactly 2 to win\n"
+    assert [roll.after for roll in read(tmp_path, log).rolls] == [10, None]
 
 
 def test_every_line_that_is_not_used_is_named(tmp_path):

@@ -21,6 +21,9 @@ _CHANGES = _ADDS | word_set(
     "shift unshift fill replace"
 )
 _NAMES_A_FUNCTION = ("def", "function", "func", "class")
+_POSITION = re.compile(
+    r"(?i)pos|square|cell|tile|loc|place|space|spot|curr|player|state|^(?:at|to|p\d?|s|x)$"
+)
 _CONTROLS = ("if", "for", "foreach", "while", "switch", "catch")
 _INERT = ("import", "from", "package", "using", "library", "export", "module")
 
@@ -50,6 +53,7 @@ class Program:
         self._is_table, self._function = is_table, ""
         self._scopes: dict[str, list[tuple[Node, Node]]] = {"": []}
         self._filled: set[str] = set()  # names whose values are not empty
+        self._runs: set[tuple[str, str]] = set()  # by function and name
         self._constants: dict[str, int] = {}
         self._assignments = Counter(
             name.text for name, mark in pairwise(flat) if mark.text in (*_ASSIGNS, *_UPDATES)
@@ -71,11 +75,17 @@ class Program:
             mark.text in ("case", "==", "===") and operand.kind == "number"
             for mark, operand in pairwise(flat)
         )
-        self.compared = [
-            number
-            for mark, operand in pairwise(flat)
-            if mark.text in _COMPARES and type(number := self._value([operand])) is int
-        ]
+        self.compared: list[int] = []  # the numbers that a piece's position is compared with
+        self.stops_one_short = False  # whether one is a constant less 1, as in SIZE - 1
+        for at, mark in enumerate(flat):
+            if mark.text in _COMPARES and _is_a_position(flat[max(at - 3, 0) : at]):
+                self._note_comparison(flat[at + 1 : at + 4])
+
+    def _note_comparison(self, operand: Sequence[Token]) -> None:
+        if type(number := self._value(operand[:1])) is int:
+            self.compared.append(number)
+            is_less_one = [token.text for token in operand[1:]] == ["-", "1"]
+            self.stops_one_short |= is_less_one and number > 15
 
     def _value(self, tokens: Sequence[Token]) -> object:
         return literal(tokens, self._constants).value
@@ -87,10 +97,11 @@ class Program:
             if jump := self._added_jump(statement, owner):
                 name, pair = jump
                 if name not in runs:
-                    if name in self._filled:
+                    if name in self._filled or (self._function, name) in self._runs:
                         self.computed.append(Computed(name, statement[0].line, statement, True))
                     self._bind(name, Node(runs.setdefault(name, []), pair.line), pair.line)
                 runs[name].append(pair)
+                self._runs.add((self._function, name))
                 self.is_data = False
             else:
                 runs = {}
@@ -129,6 +140,8 @@ class Program:
         is_braced = last.text == "{" and len(tokens) > 2 and tokens[-2].kind == "name"
         if (is_braced and self._is_table(tokens[-2].text)) and self._is_plain([last]):
             return tokens[-2], [last]
+        if is_braced and tokens[-3].text == "int" and len(last.inside) == 1:
+            return tokens[-2], last.inside
         if len(tokens) == 1 and last.kind == "group" and owner and self._is_plain([last]):
             return first._replace(text=owner), tokens
         return None
@@ -141,16 +154,17 @@ class Program:
         value = literal(tokens, self._constants)
         if type(value.value) is int and self._assignments[name.text] <= 1:
             self._constants[name.text] = value.value
-        if isinstance(value.value, Code):
-            if is_assignment:
-                self.computed.append(Computed(name.text, name.line, tokens, False))
-        else:
+        is_function = any(token.text in ("function", "=>") for token in tokens[:3])
+        if is_assignment and not is_function and (codes := code_in(value)):
+            parts = [token for code in codes for token in code.tokens]
+            self.computed.append(Computed(name.text, name.line, parts, False))
+        if not isinstance(value.value, Code):
             self._bind(name.text, value, name.line)
             if value.is_container and value.value and not _is_a_capacity(value):
                 self._filled.add(name.text)
         for code in code_in(value):
             self.is_data = False
-            if any(token.text == "function" for token in code.tokens):
+            if any(token.text in ("function", "=>") for token in code.tokens):
                 self._function = name.text
             self._read_groups(code.tokens, name.text if self._is_table(name.text) else "")
 
@@ -162,6 +176,12 @@ class Program:
                 self._function = tokens[at - 2].text
             if token.text == "(":
                 is_passed = before.kind == "name" and self._is_table(before.text)
+                if (
+                    at > 1
+                    and tokens[at - 2].text == "."
+                    and all(part.kind != "group" for part in token.inside)
+                ):
+                    continue  # A method's plain arguments, such as a font's size, are no board.
                 self._read_block(token.inside, before.text if is_passed else "")
             else:
                 self._read_block(token.inside, owner if token.text == "{" else "")
@@ -198,6 +218,9 @@ class Program:
                 changed, code = [part for part in path if part.text not in ("self", "this")][:1], []
             elif following == "." and then.lower() in _CHANGES and further == "(":
                 changed, code = [token], list(tokens[at + 3].inside)
+            elif token.text == "assign" and following == "(":  # JavaScript's Object.assign
+                target = split(tokens[at + 1].inside, ",")[:1]
+                changed, code = [part for path in target for part in path[-1:]], []
             elif following in _UPDATES:
                 changed, code = [token], list(tokens[at + 2 : at + 9])
             elif following in ("[", "$") and _is_stored_into(tokens, at, mark):
@@ -205,6 +228,10 @@ class Program:
             else:
                 continue
             self.computed += [Computed(name.text, name.line, code, True) for name in changed]
+
+
+def _is_a_position(tokens: Sequence[Token]) -> bool:
+    return any(_POSITION.search(token.text) for token in tokens if token.kind == "name")
 
 
 def _is_stored_into(tokens: Sequence[Token], at: int, mark: int | None) -> bool:
@@ -242,6 +269,8 @@ def _declared_name(tokens: Sequence[Token]) -> Token | None:
     left = list(tokens[:colon])
     if len(left) > 2 and left[0].text == "var" and left[1].kind == "name":
         return left[1]
+    if len(left) > 2 and left[-1].text == "{":  # C#'s { get; }
+        left.pop()
     dimensions = 0
     while left and left[-1].text == "[":
         dimensions += bool(left.pop())
@@ -249,9 +278,20 @@ def _declared_name(tokens: Sequence[Token]) -> Token | None:
     return left[-1] if left and left[-1].kind == "name" and (has_type or not dimensions) else None
 
 
+def _without_tuple_assignments(tokens: Sequence[Token]) -> list[Token]:
+    """rows, columns = 5, 6 becomes rows = 5, columns = 6."""
+    found = list(tokens)
+    for at in range(3, len(found) - 3):
+        first, comma, second, mark, one, other_comma, two = found[at - 3 : at + 4]
+        is_pair = (comma.text, other_comma.text) == (",", ",") and mark.text in _ASSIGNS
+        if is_pair and first.begins_line and first.kind == second.kind == "name":
+            found[at - 3 : at + 4] = first, mark, one, comma, second, mark, two
+    return found
+
+
 def _statements(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Runs of tokens between commas, semicolons, and line ends that no operator bridges."""
-    for run in split(tokens, ";", ","):
+    for run in split(_without_tuple_assignments(tokens), ";", ","):
         start = 0
         for at in range(1, len(run)):
             before, token = run[at - 1], run[at]

@@ -174,7 +174,10 @@ def _from_rows(matrix: GivenMatrix, rows: Iterator[Row]) -> GivenMatrix:
     matrix.column_labels = header[has_corner:]
     if has_corner and header[0]:
         matrix.from_on_columns = {"to": True, "from": False}.get(plain(header[0]).split("_")[0])
-    return _from_grid(matrix, body, labelled=width > len(matrix.column_labels))
+    _from_grid(matrix, body, labelled=width > len(matrix.column_labels))
+    if matrix.column_labels == [f"V{number + 1}" for number in range(matrix.width)]:
+        matrix.row_labels = matrix.column_labels = None  # R makes these up.
+    return matrix
 
 
 def _is_title(cells: list[str], width: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-_WORD_BOUNDARY = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[^\W\d_]{2})(?=\d)")
+_WORD_BOUNDARY = re.compile(r"(?:(?<=[a-z]{2})|(?<=^[km]))(?=[A-Z][a-z])|(?<=[^\W\d_]{2})(?=\d)")
 
 
 def vocabulary(**spellings: str) -> dict[str, str]:

@@ -16,6 +16,7 @@ _HASH_LANGUAGES = (".py", ".pyw", ".ipynb", ".r", ".rmd", ".jl")
 _TYPE_PART = r"[\w ,.\[\]?:*|]"
 _TOKEN = rf"""
     (?P<define> \#define\b )
+  | (?P<condition> \#(?:if|ifdef|ifndef|elif|else)\b CONDITION )
   | (?P<skipped> \s++ | \\\n | (?<!\.)\#.* | SLASHES.* | /\*(?s:.*?)(?:\*/|\Z)
       | (?<=\w)<(?:(?=[A-Za-z?\[])(?:{_TYPE_PART}|<{_TYPE_PART}{{0,80}}+>){{1,120}}+)?> )
   | (?P<string> "{{3}}(?s:.*?)(?:"{{3}}|\Z) | '{{3}}(?s:.*?)(?:'{{3}}|\Z) | `[^`]*+`?
@@ -73,6 +74,7 @@ def _scan(source: Source, text: str) -> Iterator[Token]:
     slashes = r"(?:^|(?<=[,;\]}]\s))//" if divides else "//"  # In Python, // is an operator.
     dot = "." if source.suffix in (".r", ".rmd") else ""  # In R, a name may have dots.
     pattern = _TOKEN.replace("SLASHES", slashes).replace("DOT", dot)
+    pattern = pattern.replace("CONDITION", "(?!)" if divides else ".*")  # for C's preprocessor
     line, last_line = 1, 0
     for match in re.finditer(pattern, text, re.VERBOSE | re.MULTILINE):
         kind, word = match.lastgroup or "", match[0]

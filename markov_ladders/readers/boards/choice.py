@@ -106,13 +106,15 @@ def _clash(first: Table, second: Table) -> bool:
 def _share_a_scope(distinct: list[Table], tables: list[Table]) -> bool:
     """Whether one part of the file holds them all. A program's functions are not parts."""
     scopes = [
-        {_data_scope(other) for other in tables if other.jumps == table.jumps} for table in distinct
+        {data_scope(other.scope) for other in tables if other.jumps == table.jumps}
+        for table in distinct
     ]
     return bool(set.intersection(*scopes))
 
 
-def _data_scope(table: Table) -> tuple[str, ...]:
-    return tuple(name for name in table.scope if not name.endswith("()"))
+def data_scope(path: tuple[str, ...]) -> tuple[str, ...]:
+    """A path without the functions that it passes through."""
+    return tuple(name for name in path if not name.endswith("()"))
 
 
 def _picked(source: Source, tables: list[Table], pick: str) -> list[Table]:

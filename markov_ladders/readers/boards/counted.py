@@ -114,7 +114,7 @@ def _read_counted(draft: Draft, rows: list[_Row], kind: str | None, pick: str | 
     if not blocks and leading and all(len(row.numbers) == 2 for row in rows[at:]) and rows[at:]:
         blocks, at = [_Block(_Row(0, "", []), rows[at:])], len(rows)
     if not any(block.rows and block.has_pairs for block in blocks):
-        return False
+        return _read_sized_pairs(draft, rows, kind)
     if at < len(rows):
         raise draft.source.error(
             f"this seems to be counts, each followed by its pairs, but {quote(rows[at].text)} does "
@@ -124,6 +124,30 @@ def _read_counted(draft: Draft, rows: list[_Row], kind: str | None, pick: str | 
     _read_blocks(draft, _one_case(draft, blocks, leading, pick), kind)
     for row in leading:
         _read_size(draft, row, row.numbers[0])
+    return True
+
+
+def _read_sized_pairs(draft: Draft, rows: list[_Row], kind: str | None) -> bool:
+    """A first pair may be the size and the count, or the rows and the columns."""
+    if len(rows) < 4 or any(len(row.numbers) != 2 for row in rows):
+        return False
+    (first, second), pairs = rows[0].numbers, rows[1:]
+    highest = max(max(row.numbers) for row in pairs)
+    if second == len(pairs) and highest <= first and first % 5 == 0:
+        size, meaning = first, "the number of squares, and the count of the pairs"
+    elif abs(first - second) < 2 and highest <= first * second < 1.5 * highest:
+        size, meaning = first * second, "the numbers of rows and of columns"
+    else:
+        if abs(first + second - len(pairs)) < 2:
+            draft.note(
+                "this was read as a jump. If it holds counts, they do not match the pairs.",
+                rows[0].line,
+            )
+        return False
+    draft.set("squares", size, rows[0].line)
+    draft.note(f"this was read as {meaning}.", rows[0].line)
+    for row in pairs:
+        draft.jump(row.numbers[0], row.numbers[1], kind, row.line)
     return True
 
 
@@ -141,6 +165,8 @@ def _block_at(rows: list[_Row], at: int) -> _Block | None:
         found += len(row.pairs) or 1
     block = _Block(rows[at], following)
     if found != sum(counts) or (not block.has_pairs and any(row.pairs for row in following)):
+        return None
+    if any(start == end for row in following for start, end in row.pairs):
         return None
     rising = sum(end > start for row in following for start, end in row.pairs)
     if len(counts) == 2 and (rising not in counts or not found):

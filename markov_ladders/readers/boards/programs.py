@@ -11,11 +11,18 @@ from ..names import plain
 from ..nodes import Node, Pairs
 from ..tokens import Token, flattened
 from ..trees import parse_json
-from .choice import Table
+from .choice import Table, data_scope
 from .draft import Draft
 from .search import Search
 from .sizes import read_size
-from .structured import HOW_TO_WRITE, check_complete, read_tables, read_tree
+from .structured import (
+    HOW_TO_WRITE,
+    check_complete,
+    counts_from_zero,
+    is_near,
+    read_tables,
+    read_tree,
+)
 from .words import KEYS, TABLE_KEYS, kinds_in, table_kind
 
 _PRINT_IT = "Print the finished table, as in {16: 6, 4: 14}, and give that file."
@@ -36,7 +43,20 @@ def read_program(draft: Draft, text: str, pick: str | None) -> None:
     if pick is None:
         check_complete(draft, search, program.names)
     if "squares" not in draft.settings:
-        read_size(draft, search.others, program)
+        changed = {found.name for found in program.computed if found.is_change}
+        scopes = {(), *(data_scope(table.scope) for table in tables)}
+        entries = [
+            entry
+            for entry in search.others
+            if entry.name not in changed
+            and any(is_near(data_scope(entry.path), scope) for scope in scopes)
+        ]
+        read_size(draft, entries, program)
+    size = draft.settings.get("squares", 0)
+    if program.stops_one_short or (
+        size % 10 == 9 and not draft.lines["squares"] and size not in (9, 49)
+    ):
+        raise counts_from_zero(draft)
     used = [(table.entry.name, table.entry.line) for table in tables]
     used += [("the size", draft.lines["squares"])] if draft.lines.get("squares") else []
     places = (
@@ -89,8 +109,8 @@ def _refuse_if_made_by_code(
             harmless = copies and len(tokens) <= 2 and words != [plain(name)]
         else:
             is_empty = _is_empty_container(words) and not _has_numbers_outside_braces(code)
-            is_random = any("rand" in word or "shuffle" in word for word in words)
-            harmless = is_empty or (copies and not is_random)
+            alters = any(re.search("rand|shuffle|^(for|filter|map)$", word) for word in words)
+            harmless = is_empty or (copies and not alters)
         if not harmless:
             raise _built(draft, name, line)
 

@@ -120,7 +120,9 @@ def _named(entries: Sequence[Entry], is_program: bool) -> Iterator[Size]:
             value = entry.node.plain()
             sides = re.split("[x×]", value) if isinstance(value, str) else value
             numbers = [as_whole(side) for side in (sides if isinstance(sides, list) else [sides])]
-            if len(numbers) in (1, 2) and all((number or 0) > 0 for number in numbers):
+            if len(numbers) in ((2,) if isinstance(value, list) else (1, 2)) and all(
+                (number or 0) > 0 for number in numbers
+            ):
                 squares = (numbers[0] or 0) * ((numbers[1] or 0) if numbers[1:] else 1)
                 vague = words <= {"size", "length", "max", "end", "target"}
                 modest = squares <= USUAL_SQUARES and "board" in words_of(entry.name)

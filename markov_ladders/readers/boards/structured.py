@@ -20,6 +20,7 @@ _SECTIONS = word_set("rules aturan board papan game settings config options grid
 _DICE_COUNTS = word_set(
     "num_dice n_dice dice_count die_count number_of_dice no_of_dice dice_number"
 )
+_FROM_ZERO = word_set("zero_indexed zero_based zero_index")
 _COMMENTS = ("$", "//", "_comment")
 
 
@@ -31,10 +32,13 @@ def read_tree(draft: Draft, tree: Node, pick: str | None = None, strict: bool = 
         search.unnamed.clear()
     tables = read_tables(draft, search, pick)
     scope = tables[0].scope if tables else ()
-    nearby = [entry for entry in search.others if entry.path and _is_near(entry, scope)]
+    nearby = [entry for entry in search.others if entry.path and is_near(entry.path, scope)]
     foreign = any(_is_foreign(entry) for entry in nearby) or any(
         _is_foreign(entry) and len(entry.path) == 1 for entry in search.others
     )
+    for entry in nearby:
+        if plain(entry.name) in _FROM_ZERO and entry.node.text.lower() == "true":
+            raise counts_from_zero(draft)
     _read_settings(draft, nearby, foreign and not strict)
     if draft.empty and not (strict or foreign or tables):
         raise _no_board(draft, search.others)
@@ -96,6 +100,13 @@ def check_complete(draft: Draft, search: Search, names: Sequence[str]) -> None:
             )
 
 
+def counts_from_zero(draft: Draft) -> InputError:
+    return draft.source.error(
+        "this board seems to count its squares from 0. Write its jumps with 1 added to each "
+        "square, and give --start 1."
+    )
+
+
 def _no_board(draft: Draft, entries: Sequence[Entry]) -> InputError:
     for entry in entries:
         if seems := arrays.unreadable(entry.node):
@@ -109,9 +120,9 @@ def _no_board(draft: Draft, entries: Sequence[Entry]) -> InputError:
     )
 
 
-def _is_near(entry: Entry, scope: tuple[str, ...]) -> bool:
+def is_near(path: tuple[str, ...], scope: tuple[str, ...]) -> bool:
     """Whether an entry stands beside the board or above it, or in a section such as [rules]."""
-    parents = entry.path[:-1]
+    parents = path[:-1]
     while parents != scope[: len(parents)] and set(words_of(parents[-1])) <= _SECTIONS:
         parents = parents[:-1]
     return parents == scope[: len(parents)]
@@ -126,7 +137,7 @@ def _is_foreign(entry: Entry) -> bool:
 def _refuse_misspellings(draft: Draft, search: Search) -> None:
     scopes = {(), *(entry.path[:-1] for entry in search.tables[:9])}
     for entry in (*search.unnamed, *search.others):
-        near = entry.path and any(_is_near(entry, scope) for scope in scopes)
+        near = entry.path and any(is_near(entry.path, scope) for scope in scopes)
         if near and misspelt(plain(entry.name)):
             draft.unknown(entry.name, entry.line)
             draft.ledger.use_node(entry.node)

@@ -1,6 +1,7 @@
 """The names that simulators give to their columns and to the figures that they print."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..names import vocabulary, word_set, words_of
 
@@ -54,7 +55,8 @@ GAMES = word_set("games simulations trials runs iterations plays samples sims pe
 _OTHER_SUBJECTS = word_set(
     "snake snakes ladder ladders chute chutes climb climbs slide slides ular tangga time seconds "
     "sec secs ms minutes position square squares distance sixes streak lucky unlucky hit hits "
-    "rate probability chance allowed limit cap face value roll throw spin turn"
+    "rate probability chance allowed limit cap face value roll throw spin turn "
+    "than within under settings setting config parameters options"
 )
 _NEUTRAL = (
     _FILLERS
@@ -96,6 +98,8 @@ def statistics_in(words: Sequence[str]) -> list[str]:
     >>> [statistics_in(label.split()) for label in ("min max turns", "mean snakes hit", "turns")]
     [['least', 'most'], ['other'], []]
     """
+    if any(pair in (("at", "most"), ("at", "least")) for pair in pairwise(words)):
+        return ["other"]
     found = list(dict.fromkeys(STATISTICS[word] for word in words if word in STATISTICS))
     rest = [word for word in words if word not in STATISTICS and word not in _NEUTRAL]
     if "and" in words and {"snakes", "chutes"} & set(words) and "ladders" in words:
@@ -104,8 +108,14 @@ def statistics_in(words: Sequence[str]) -> list[str]:
     if "count" in rest or "number" in words:
         counts_something |= "roll" in rest
         rest = [word for word in rest if word not in ("roll", "turn")]
+    if not found and "per" in words and "game" in words and counts_something:
+        found = ["mean"]
     of_length = not set(rest) & _OTHER_SUBJECTS and (counts_something or not rest)
     return found if of_length and "other" not in found else ["other"] * bool(found)
+
+
+def names_a_statistic(label: str) -> bool:
+    return any(word in STATISTICS or word in ("total", "jumlah") for word in words_of(label))
 
 
 def unit_of(name: str) -> str | None:

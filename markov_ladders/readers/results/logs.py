@@ -45,6 +45,8 @@ def _fields(sentence: Sentence, numbers: list[str], text: str) -> Fields:
         name = _NAMES.get(said.meaning or "", said.meaning)
         if name == "roll" and name in fields:
             fields[name] += f"+{value}"
+        elif name == "passing":
+            fields.setdefault("passing", value)
         elif name == "to" or (name in COLUMNS and name not in fields):
             fields[name or ""] = value
         if name == "to" and said.label:
@@ -92,6 +94,9 @@ def _continues(roll: Fields, fields: Fields) -> bool:
     """Whether a line says where the last roll led, and is not about some other piece."""
     mover, named = (same_player(part.get("player", "")) for part in (roll, fields))
     if not roll or (mover and named and mover != named and mover != "you" and "current" in fields):
+        return False
+    origin = fields.get("passing") or fields.get("from")
+    if origin and "to" in roll and origin not in (roll["to"], roll.get("from")):
         return False
     is_other_seat = named[-1:].isdigit() and mover[-1:].isdigit() and named != mover
     return not is_other_seat and not ("current" in fields and "to" in roll and not named)

@@ -19,6 +19,7 @@ from .sentences import Sentence, Sentences
 
 STATISTICS = (*FIGURES, "variance", "spread")
 _SHORT_NAMES = word_set("max min var med dev se best")  # which a winner may have
+_R_SUMMARY = ["min", "quartile", "median", "mean", "quartile", "max"]  # R prints them as a header
 _NUMBERS_ONLY = re.compile(r"[^A-Za-z%]*+(?:e[^A-Za-z%]*+)*+")
 
 
@@ -45,13 +46,19 @@ class Printed:
 
     @property
     def has_results(self) -> bool:
-        return bool(self.wins) or any(figure.meaning != "games" for figure in self.figures)
+        return bool(self.wins) or any(figure.meaning in STATISTICS for figure in self.figures)
 
     def sift(self, lines: Iterable[Line]) -> Iterator[Line]:
         """The lines that are left when those of figures and of wins have been taken out."""
-        for line in lines:
-            if _NUMBERS_ONLY.fullmatch(line[1]) or not self._take(*line):
-                yield line
+        labels: list[str] = []
+        for number, text in lines:
+            if labels:
+                text = " / ".join(map(": ".join, zip(labels, text.split(), strict=False)))
+            labels = _R_SUMMARY if text.startswith("Min. 1st Qu.") else []
+            if labels:
+                self._ledger.use(number)
+            elif _NUMBERS_ONLY.fullmatch(text) or not self._take(number, text):
+                yield number, text
 
     def _take(self, number: int, text: str) -> bool:
         sentence, numbers = self._sentences.read(text)
@@ -146,7 +153,8 @@ class Printed:
         """A figure that comes again begins a new run. Runs must all give the same figures."""
         runs: list[dict[str, Figure]] = []
         for figure in self._in_one_unit(evidence):
-            if not runs or figure.meaning in runs[-1]:
+            is_progress = figure.meaning == "games" and runs[-1:] and runs[-1].keys() == {"games"}
+            if not runs or (figure.meaning in runs[-1] and not is_progress):
                 runs.append({})
             runs[-1][figure.meaning] = figure
         if runs[1:] and runs[-1].keys() == {"games"} and "games" in runs[0]:
@@ -262,6 +270,8 @@ class Printed:
             abs(rest) <= listed * evidence.winner_slack + listed * bool(evidence.winner_slack)
             and not absent
         ):
+            evidence.winners[max(evidence.winners, key=evidence.winners.__getitem__)] += rest
+            evidence.winner_slack += abs(rest)
             return
         if rest < 0 or absent[1:] or (absent and not rest):
             raise self._source.error(

@@ -10,7 +10,7 @@ from ...basics.errors import listing, quote
 from ..names import plain
 from ..source import Source
 from ..tables import Row
-from .columns import meaning_of, unit_of
+from .columns import meaning_of, names_a_statistic, unit_of
 from .evidence import Evidence, Hints, Roll, as_count, is_blank_result
 from .forms import read_table
 from .layout import IDENTIFIERS, Layout, Tallied
@@ -48,6 +48,8 @@ class _Reader:
         self._source, self._table, self._hints = source, table, hints
         self._evidence, self._printed = evidence, printed
         self._layout = Layout(source, table, hints)
+        self._labels = self._layout.having("winner", "player")
+        self._is_statistic = lru_cache(maxsize=1000)(names_a_statistic)
 
     def read(self) -> str:
         """Fill in the evidence, and say what was found."""
@@ -70,12 +72,27 @@ class _Reader:
         names, use = self._layout.names, self._source.ledger.use
         for line, cells in self._table.rows:
             use(line)
+            if (
+                cells[1:]
+                and cells != names
+                and not cells[0][:1].isdigit()
+                and self._is_total(cells)
+            ):
+                self._source.ledger.pass_over(f"the row {quote(' '.join(cells))}", line)
+                continue
             if len(cells) > len(names):
                 row, remedy = quote(" ".join(cells)), "Mend the line, or put # before it."
                 problem = f"{row} has more values than the {len(names)} expected."
                 raise self._source.error(f"{problem} {remedy}", line)
             if cells != names:  # Joined files repeat their header.
                 yield line, cells + [""] * (len(names) - len(cells))
+
+    def _is_total(self, cells: list[str]) -> bool:
+        """For a row such as Total,815 or Mode,18 below the games. A winner may have any name."""
+        at, label = next(((at, cell) for at, cell in enumerate(cells) if cell), (0, ""))
+        if at not in self._labels:
+            return bool(self._is_statistic(label))
+        return label.lower() in ("total", "jumlah")
 
     def _parser(self, what: str, blank: float | None = None) -> Callable[[str, int], Any]:
         """Results repeat a few values many times, so each is parsed once."""

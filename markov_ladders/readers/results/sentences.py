@@ -76,6 +76,7 @@ class Sentences:
         """What a line says, and its numbers as they are written."""
         if len(text) > LONGEST_LINE:
             return Sentence("", ()), []
+        text = re.sub(r"^50%(?= )", "median", text)  # as pandas calls it
         parts = _NUMBER.split(_PLAYER.sub(r"\1\2", text))
         return self._study(tuple(parts[::2])), parts[1::2]
 
@@ -87,6 +88,8 @@ class _Wording:
         self.gaps = gaps
         named = (_WINNER_LIKE_A_STATISTIC.sub("player", gap) for gap in gaps)
         self.words = [words_of(_SEAT.sub("player", gap)) for gap in named]
+        if re.fullmatch(r"(?:Max|Min):? *", gaps[0]) and re.match(" *wins", "".join(gaps[1:2])):
+            self.words[0] = ["player"]
         self.numbers = range(len(gaps) - 1)
         self.all_words = [word for words in self.words for word in words]
 
@@ -122,7 +125,7 @@ def _study(gaps: tuple[str, ...]) -> Sentence:
     if {"roll", "after"} <= meanings:
         return move
     game = _game(wording)
-    wins = _wins(wording, game)
+    wins = None if "roll" in meanings else _wins(wording, game)
     if wins and wins.kind == "wins":
         return wins
     if found := _figures(wording, game) or wins:
@@ -139,7 +142,7 @@ def _move(wording: _Wording) -> Sentence:
         word, gap = wording.word_before(at), wording.gaps[at]
         meaning = _IN_A_MOVE.get(word)
         follows = wording.word_after(at)
-        is_count = follows == "times" or (follows in ("turns", "rolls", "moves", "rounds"))
+        is_count = follows in ("times", "turns", "rolls", "moves", "rounds", "wins", "games")
         if _ARROW.search(gap) and at:
             meaning = "after"
             meanings[-1] = meanings[-1] or "before"
@@ -147,7 +150,7 @@ def _move(wording: _Wording) -> Sentence:
             meaning = "roll"
         elif is_count or (word in ("rolls", "throws", "spins") and wording.is_labelled(at)):
             meaning = None if meaning == "roll" else meaning
-        elif meaning == "roll" and not at and wording.gaps[1][:1] == ":" and wording.numbers[1:]:
+        elif wording.words[0] == ["roll"] and not at and wording.gaps[1][:1] == ":":
             meaning = None  # Roll 3: ...
         elif meaning == "after" and {"old", "previous", "was"} & set(wording.words[at][-3:]):
             meaning = "before"
@@ -199,7 +202,8 @@ def _game(wording: _Wording) -> Sentence:
 def _wins(wording: _Wording, game: Sentence) -> Sentence | None:
     """Player 1 won 101 of 300 (33.7%). Without a word for winning, Red: 101 is only a "tally"."""
     speaks_of_wins = bool(_WINS & set(wording.all_words))
-    if game.kind or not wording.numbers or set(wording.all_words) & STATISTICS.keys():
+    is_other = game.kind or set(wording.all_words) & STATISTICS.keys()
+    if not wording.numbers or (is_other and wording.word_after(0) != "wins"):
         return None
     if not speaks_of_wins and not wording.is_labelled(0):
         return None
@@ -208,7 +212,7 @@ def _wins(wording: _Wording, game: Sentence) -> Sentence | None:
     meaning: str | None
     for at in wording.numbers:
         gap = wording.gaps[at]
-        player = wording.name_in(gap) or player
+        player = (None if is_other and player else wording.name_in(gap)) or player
         previous = said[-1] if said else Said(None)
         if player is None:
             return None
@@ -238,16 +242,16 @@ def _figures(wording: _Wording, game: Sentence) -> Sentence | None:
         label = label + own
         is_last = at == wording.numbers[-1]
         tail = wording.words[at + 1] if is_last else [after] * (after in MEANINGS)
-        if set(own) & STATISTICS.keys() or (
+        if set(own) & {*STATISTICS, "per"} or (
             is_last and set(tail) & STATISTICS.keys() and not waiting
         ):
             tail = [word for word in tail if word not in STATISTICS] if statistics_in(own) else tail
             waiting = statistics_in(label + tail[:4])
-            waiting = ["other"] if _SEAT.search(gap) else waiting
+            waiting = ["other"] if _SEAT.search("".join(wording.gaps)) and waiting else waiting
         if after in GAMES and not (waiting and wording.is_labelled(at) and is_last):
             said.append(Said("games"))
             label = label if waiting else []
-        elif after in ("player", "players"):
+        elif after in ("player", "players") or (own[-1:] == ["players"] and not waiting):
             said.append(Said("players"))
         elif said and said[-1].meaning == "mean" and re.fullmatch(r"[\w ]*(?:±|\+/?-)\s*", gap):
             said.append(Said("spread", said[-1].label))
@@ -270,9 +274,7 @@ def _figures(wording: _Wording, game: Sentence) -> Sentence | None:
     )
     is_numbered = any(each.meaning == "game" for each in game.said)
     has_statistic = bool(set(meanings) - {None, "games", "players"})
-    if not set(meanings) - {None, "players"} or (
-        has_own_length and (is_numbered or not has_statistic)
-    ):
+    if not any(meanings) or (has_own_length and (is_numbered or not has_statistic)):
         return None
     return Sentence("figures", tuple(said))
 
