@@ -12,7 +12,7 @@ from scipy.sparse import csc_array, eye_array
 from scipy.sparse.linalg import spsolve
 
 from markov_ladders import Game
-from markov_ladders.output.exports import export
+from markov_ladders.output.data.exports import export
 
 
 def _rolls(game: Game) -> tuple[np.ndarray, np.ndarray]:

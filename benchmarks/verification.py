@@ -19,9 +19,9 @@ import numpy as np
 from markov_ladders import load
 from markov_ladders.readers.results.evidence import Evidence, Rounded, Summary
 from markov_ladders.simulation import batches
-from markov_ladders.verification.judge import Judge
 from markov_ladders.verification.statistics import Sample, combined
 from markov_ladders.verification.verdict import Verdict
+from markov_ladders.verification.verifier import Verifier
 
 GAME = load("milton-bradley", preset="ular-tangga")
 GAMES = 100_000
@@ -34,7 +34,7 @@ def evidence(lengths: np.ndarray) -> Evidence:
     return Evidence("", lengths=Counter(lengths.astype(int).tolist()))
 
 
-def false_alarms(judge: Judge) -> None:
+def false_alarms(verifier: Verifier) -> None:
     """Small samples are cut from simulated games. Large ones are drawn from the exact pmf."""
     print("| games in a sample | samples | alarms at alpha 0.05 | at 0.01 | at 0.001 |")
     print("| --: | --: | --: | --: | --: |")
@@ -45,9 +45,9 @@ def false_alarms(judge: Judge) -> None:
             if games * samples <= len(pool):
                 found = evidence(pool[index * games : (index + 1) * games])
             else:
-                counts = rng.multinomial(games, judge._expected.shares)
+                counts = rng.multinomial(games, verifier._expected.shares)
                 found = Evidence("", lengths=+Counter(dict(enumerate(counts.tolist()))))
-            pvalues.append(combined(Sample(found, 1).tests(judge._expected, precise=True)))
+            pvalues.append(combined(Sample(found, 1).tests(verifier._expected, precise=True)))
         rates = (f"{np.mean(np.array(pvalues) <= alpha):.4f}" for alpha in (0.05, 0.01, 0.001))
         print(f"| {games:,} | {samples:,} | {' | '.join(rates)} |", flush=True)
 
@@ -61,7 +61,7 @@ def playing(change: Callable[[np.ndarray], np.ndarray] = np.asarray, **changes: 
 def counting_jumps(seed: int) -> np.ndarray:
     """Turns, and one more for each roll that does not end where it lands."""
     found = []
-    for games, log in batches(GAME._setting, [0], GAMES, seed, log=True):
+    for games, log in batches(GAME._compiled, [0], GAMES, seed, log=True):
         jumped = log.after != 100 - abs(100 - log.before - log.faces[:, 0])
         found.append(games.turns + np.bincount(log.game - log.game[0], jumped))
     return np.concatenate(found)
@@ -112,20 +112,20 @@ def scored(verdict: Verdict, words: list[str], twofold: bool) -> tuple[bool, ...
     return not verdict.ok, first, any(hits), verdict.conclusive, verdict.conclusive and not first
 
 
-def diagnoses(judge: Judge, seeds: int = 3) -> None:
+def diagnoses(verifier: Verifier, seeds: int = 3) -> None:
     """A cause counts only if it has all the true words, and no second mistake that is not there."""
     scores: dict[str, list[tuple[bool, ...]]] = defaultdict(list)
-    right = judge._expected.mean
+    right = verifier._expected.mean
     for number, (family, words, sample) in enumerate(faulty_simulators()):
         samples = [sample(1000 * number + seed) for seed in range(seeds)]
         if abs(np.concatenate(samples).mean() / right - 1) < 0.01:
             continue
         for lengths in samples:
             twofold = family == "pairs" or "dropped" in words
-            score = scored(judge.verdict(evidence(lengths), 0.001), words, twofold)
+            score = scored(verifier.verdict(evidence(lengths), 0.001), words, twofold)
             mean = Rounded.of(f"{lengths.mean():.2f}", "the mean")
             summary = Evidence(summaries=[Summary(len(lengths), {"mean": mean})])
-            scores[MEAN_ALONE].append(scored(judge.verdict(summary, 0.001), words, twofold))
+            scores[MEAN_ALONE].append(scored(verifier.verdict(summary, 0.001), words, twofold))
             for key in (family, "all"):
                 scores[key].append(score)
     print("\n| mistake | samples | caught | named first | listed | announced | wrongly |")
@@ -147,7 +147,7 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    shared = Judge(GAME._setting, 1, "turns")
+    shared = Verifier(GAME._compiled, 1, "turns")
     false_alarms(shared)
     diagnoses(shared)
     speed()

@@ -11,14 +11,14 @@ from warnings import warn
 from .basics.display import Displayed
 from .basics.errors import InputError
 from .queries import absorption, jumps, length, lint, matrix, odds, squares
-from .queries.setting import Setting, demand
+from .queries.compiled import CompiledGame, accuracy
 from .spec.board import Board, Jumps
 from .spec.rules import Rules
 
 if TYPE_CHECKING:
     from .simulation import Simulation
-    from .verification.judge import Judges
     from .verification.verdict import Verdict
+    from .verification.verifier import Verifiers
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Game(Displayed):
             raise InputError(
                 "a Game is made of a Board and Rules. For a file or a name, use load()."
             )
-        self._setting  # noqa: B018  Refuses rules that do not fit the board.
+        self._compiled  # noqa: B018  Refuses rules that do not fit the board.
 
     @cached_property
-    def _setting(self) -> Setting:
-        return Setting(self.board, self.rules)
+    def _compiled(self) -> CompiledGame:
+        return CompiledGame(self.board, self.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Game, (self.board, self.rules)
@@ -62,7 +62,7 @@ class Game(Displayed):
     @property
     def declined(self) -> tuple[int, ...]:
         """With `climb="best"`, the reachable feet of the ladders that are not taken."""
-        return self._setting.declined
+        return self._compiled.declined
 
     def length(
         self,
@@ -82,8 +82,8 @@ class Game(Displayed):
         >>> load("milton-bradley").length(players=4).median()
         18
         """
-        seats = self._setting.seats(players, start)
-        return length.length(self._setting, seats, unit, until, demand(exact, digits))
+        seats = self._compiled.seats(players, start)
+        return length.length(self._compiled, seats, unit, until, accuracy(exact, digits))
 
     def absorption(
         self,
@@ -98,8 +98,10 @@ class Game(Displayed):
         >>> Game(Board(squares=3, traps=[1]), Rules("simple", die=2)).absorption()
         {1: Fraction(1, 2), 3: Fraction(1, 2)}
         """
-        setting, wanted = self._setting, demand(exact, digits)
-        return absorption.absorption(setting, setting.start(start), setting.stops(stop_at), wanted)
+        compiled, wanted = self._compiled, accuracy(exact, digits)
+        return absorption.absorption(
+            compiled, compiled.start(start), compiled.stops(stop_at), wanted
+        )
 
     def odds(
         self,
@@ -115,8 +117,8 @@ class Game(Displayed):
         >>> load("milton-bradley").odds(players=2).win[0].decimal
         '0.507911593870'
         """
-        seats = self._setting.seats(players, start, usual=2)
-        return odds.odds(self._setting, seats, bool(roll_off), demand(exact, digits))
+        seats = self._compiled.seats(players, start, usual=2)
+        return odds.odds(self._compiled, seats, bool(roll_off), accuracy(exact, digits))
 
     def squares(
         self,
@@ -131,8 +133,8 @@ class Game(Displayed):
         >>> load("milton-bradley").squares(after=1)[38].here
         Fraction(1, 6)
         """
-        setting = self._setting
-        return squares.squares(setting, setting.start(start), after, demand(exact, digits))
+        compiled = self._compiled
+        return squares.squares(compiled, compiled.start(start), after, accuracy(exact, digits))
 
     def jumps(
         self, *, start: int | None = None, exact: bool | None = None, digits: int | None = None
@@ -142,7 +144,7 @@ class Game(Displayed):
         >>> load("milton-bradley").jumps()[1].hit
         Fraction(1, 6)
         """
-        return jumps.jumps(self._setting, self._setting.start(start), demand(exact, digits))
+        return jumps.jumps(self._compiled, self._compiled.start(start), accuracy(exact, digits))
 
     def matrix(
         self, step: str = "turn", *, expand: bool = False, start: int | None = None
@@ -152,7 +154,7 @@ class Game(Displayed):
         >>> "103>97+" in load("milton-bradley", preset="ular-tangga").matrix(expand=True).states
         True
         """
-        return matrix.matrix(self._setting, self._setting.start(start), step, bool(expand))
+        return matrix.matrix(self._compiled, self._compiled.start(start), step, bool(expand))
 
     def check(self) -> list[str]:
         """Warnings of what is legal but probably not meant.
@@ -160,7 +162,7 @@ class Game(Displayed):
         >>> Game(Board(squares=20, ladders={2: 9}, snakes={9: 4})).check()
         ['Chained jumps: 2 -> 9 -> 4. Under these rules a piece takes both.']
         """
-        return lint.warnings(self._setting)
+        return lint.warnings(self._compiled)
 
     def simulate(
         self,
@@ -177,7 +179,7 @@ class Game(Displayed):
         """
         from .simulation import simulate
 
-        return simulate(self._setting, self._setting.seats(players, start), games, seed)
+        return simulate(self._compiled, self._compiled.seats(players, start), games, seed)
 
     def verify(
         self,
@@ -209,23 +211,23 @@ class Game(Displayed):
         (False, 'too high a roll wins')
         """
         from .readers.results.arguments import gather, hints_of
-        from .verification.judge import significance
         from .verification.matrices import verify_matrix
+        from .verification.verifier import significance
 
         hints = hints_of(unit, players, column, seats, pattern, games)
         level = significance(alpha)
         if matrix is not None:
             if any(part is not None for part in (lengths, winners, mean, sd)) or any(hints[1:]):
                 raise InputError("a matrix is verified alone. Leave out the other results.")
-            return verify_matrix(self._setting, matrix, hints.unit, level, diagnose)
+            return verify_matrix(self._compiled, matrix, hints.unit, level, diagnose)
         with gather(lengths, winners, {"mean": mean, "sd": sd}, hints) as evidence:
-            return self._judges.verdict(evidence, level, diagnose)
+            return self._verifiers.verdict(evidence, level, diagnose)
 
     @cached_property
-    def _judges(self) -> "Judges":
-        from .verification.judge import Judges
+    def _verifiers(self) -> "Verifiers":
+        from .verification.verifier import Verifiers
 
-        return Judges(self._setting)
+        return Verifiers(self._compiled)
 
 
 def load(

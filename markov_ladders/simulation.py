@@ -14,10 +14,10 @@ from .basics import limits
 from .basics.errors import LimitError
 from .basics.progress import track
 from .basics.values import whole
-from .queries.setting import Setting
-from .solvers.chain import Array, Mask
-from .solvers.course import Course
-from .solvers.precision import afford, size
+from .chain.hitting_time import HittingTime
+from .chain.precision.ladder import afford, size
+from .chain.weighted import Array, Mask
+from .queries.compiled import CompiledGame
 from .spec.board import Board
 from .spec.dice import dice_of
 from .spec.rules import Rules
@@ -47,8 +47,8 @@ class Log(NamedTuple):
     after: Array
 
 
-def simulate(setting: Setting, starts: Sequence[int], games: int, seed: int) -> Simulation:
-    parts = [part for part, _ in batches(setting, starts, games, seed, log=False, kept=True)]
+def simulate(compiled: CompiledGame, starts: Sequence[int], games: int, seed: int) -> Simulation:
+    parts = [part for part, _ in batches(compiled, starts, games, seed, log=False, kept=True)]
     winner, rounds, turns, rolls = (
         np.concatenate([getattr(part, name) for part in parts])
         for name in ("winner", "rounds", "turns", "rolls")
@@ -57,7 +57,7 @@ def simulate(setting: Setting, starts: Sequence[int], games: int, seed: int) -> 
 
 
 def batches(
-    setting: Setting,
+    compiled: CompiledGame,
     starts: Sequence[int],
     games: int | str,
     seed: int | str,
@@ -67,7 +67,7 @@ def batches(
     """The same seed gives the same games, logged or not."""
     games = whole(games, "the number of games", 1, limits.GAMES)
     rng = np.random.default_rng(whole(seed, "a seed"))
-    stuck, steps = _outlook(setting, starts)
+    stuck, steps = _outlook(compiled, starts)
     batch = int(min(BATCH, 5e6 // steps + 100))
     seconds = steps * (games * (2e-6 if log else 1e-7) + (games // batch + 1) * 1e-3)
     memory = 64 * games * kept + 200 * min(batch, games) * steps * log
@@ -75,23 +75,23 @@ def batches(
 
     def play(first: int) -> tuple[Simulation, Log | None]:
         count = min(batch, games - first)
-        playing = _Batch(setting.played, setting.rules, starts, stuck, count, rng, log)
+        playing = _Batch(compiled.played, compiled.rules, starts, stuck, count, rng, log)
         return playing.play(int(500 * steps), first)
 
     return map(play, track(range(0, games, batch), "Playing"))
 
 
-def _outlook(setting: Setting, starts: Sequence[int]) -> tuple[Mask, float]:
+def _outlook(compiled: CompiledGame, starts: Sequence[int]) -> tuple[Mask, float]:
     """The squares on which a piece is lost for good, and about how many rolls a game takes."""
-    table, rules = setting.moves, setting.rules
-    hopeful = table.turns.reaching([table.goal])
-    stuck = ~hopeful[np.searchsorted(table.square, np.arange(setting.board.squares + 1))]
+    table, rules = compiled.moves, compiled.rules
+    can_reach_goal = table.turns.reaching([table.goal])
+    stuck = ~can_reach_goal[np.searchsorted(table.square, np.arange(compiled.board.squares + 1))]
     if rules.capture and starts[1:] and not stuck[rules.start]:
         stuck[:] = False  # A capture may set it free.
-    stuck[list(setting.board.traps)] = True
+    stuck[list(compiled.board.traps)] = True
     stuck[-1] = False
     origins = [table.state(square) for square in (rules.start, *starts)]
-    return stuck, size(Course(table.turns, origins, table.goal).solver.steps) * len(starts)
+    return stuck, size(HittingTime(table.turns, origins, table.goal).solver.steps) * len(starts)
 
 
 class _Batch:

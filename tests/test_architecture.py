@@ -12,7 +12,7 @@ from .helpers import ROOT
 PACKAGE = ROOT / "markov_ladders"
 LAYERS = [
     "basics",
-    "solvers",
+    "chain",
     "spec",
     "readers",
     "model",

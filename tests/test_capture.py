@@ -6,7 +6,7 @@ import pytest
 
 from markov_ladders import Board, Game, LimitError, Rules
 from markov_ladders.basics import limits
-from markov_ladders.queries import contest
+from markov_ladders.queries import multiplayer
 
 from .helpers import holds, random_game
 
@@ -26,7 +26,7 @@ def figures(game, start, **precision):
 def test_the_joint_chain_without_capture_is_the_independent_game(seed, monkeypatch):
     game = random_game(seed, most=7)
     truths = figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()
-    monkeypatch.setattr(contest, "_interact", lambda table, squares: True)
+    monkeypatch.setattr(multiplayer, "_interact", lambda table, squares: True)
     assert (figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()) == truths
 
 

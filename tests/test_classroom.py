@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat
 from nbclient import NotebookClient
 
 from markov_ladders import Board, Game, load
-from markov_ladders.cli.pictures import KINDS
+from markov_ladders.cli.commands.pictures import KINDS
 from markov_ladders.output import words
 from markov_ladders.output.words import CATALOGUES, phrases
 

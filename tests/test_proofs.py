@@ -8,10 +8,10 @@ import pytest
 from flint import ctx, fmpz_poly
 
 from markov_ladders import Board, Game, LimitError, Rules, load
-from markov_ladders.solvers import floating, linear
-from markov_ladders.solvers.roots import roots
-from markov_ladders.solvers.stepping import FloatSteps
-from markov_ladders.solvers.timeline import Timeline
+from markov_ladders.chain.distribution.first_passage import FirstPassage
+from markov_ladders.chain.distribution.long_games.roots import roots
+from markov_ladders.chain.distribution.stepping import FloatSteps
+from markov_ladders.chain.linear import certified, sparse_float
 
 from .helpers import holds, random_game, steep
 
@@ -80,7 +80,7 @@ def test_the_closed_form_holds_the_truth_on_short_games_too(seed, monkeypatch):
     game = random_game(seed, most=10)
     truths = figures(game, exact=True) + contests(game, 3, exact=True)
     times = game.length().median(), game.length().mode()
-    monkeypatch.setattr(Timeline, "is_long", lambda self, level: True)
+    monkeypatch.setattr(FirstPassage, "is_long", lambda self, precision: True)
     for number, truth in zip(
         figures(game, exact=False) + contests(game, 3, exact=False), truths, strict=True
     ):
@@ -145,11 +145,11 @@ def wide(squares, reach):
 def test_every_linear_method_gives_the_same_fraction(method, monkeypatch):
     truths = figures(wide(300, reach=300), exact=True)
     if method == "one pass":
-        monkeypatch.setattr(linear, "LARGE", 0)
+        monkeypatch.setattr(certified, "LARGE", 0)
     elif method == "iteration":
-        monkeypatch.setattr(floating.Fill, "light", lambda self, size: self.entries < 10 * size)
+        monkeypatch.setattr(sparse_float.Fill, "light", lambda self, size: self.entries < 10 * size)
     else:
-        monkeypatch.setattr(linear.Solver, "_float_steps", None)
+        monkeypatch.setattr(certified.CertifiedSolver, "_float_steps", None)
     assert_inside(figures(wide(300, reach=300), exact=False), truths, 8)
     assert wide(300, reach=300).length(exact=True).mean() == truths[4]
 
@@ -157,8 +157,8 @@ def test_every_linear_method_gives_the_same_fraction(method, monkeypatch):
 def test_the_iteration_converges_from_a_single_start(monkeypatch):
     game = Game(Board(16), Rules("classic", overshoot="wrap", capture=True))
     truths = game.odds(2, exact=True).win
-    monkeypatch.setattr(floating.Fill, "light", lambda self, size: self.entries < 2 * size)
-    monkeypatch.delattr(floating, "lgmres")
+    monkeypatch.setattr(sparse_float.Fill, "light", lambda self, size: self.entries < 2 * size)
+    monkeypatch.delattr(sparse_float, "lgmres")
     assert_inside(game.odds(2, exact=False).win, truths, 12)
 
 
@@ -185,7 +185,7 @@ def test_roots_are_parted_when_they_huddle_near_one():
 
 
 @pytest.mark.parametrize(
-    "demand",
+    "accuracy",
     [
         lambda: load("milton-bradley").odds(4, exact=True).win,
         lambda: load("milton-bradley").length(exact=True).cdf(10**12),
@@ -194,9 +194,9 @@ def test_roots_are_parted_when_they_huddle_near_one():
         lambda: load("milton-bradley", capture=True).odds(3, digits=30).win,
     ],
 )
-def test_a_demand_past_a_limit_is_refused_with_the_limit(demand):
+def test_a_demand_past_a_limit_is_refused_with_the_limit(accuracy):
     with pytest.raises(LimitError, match="limit is"):
-        demand()
+        accuracy()
 
 
 def test_digits_of_a_vanishing_chance_are_refused_with_the_limit():

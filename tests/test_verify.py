@@ -11,9 +11,9 @@ from scipy import stats
 
 from markov_ladders import InputError, load
 from markov_ladders.readers.results.evidence import Evidence
-from markov_ladders.verification.judge import Judge
 from markov_ladders.verification.statistics import Sample, combined
 from markov_ladders.verification.tails import Total, any_stopping, binomial
+from markov_ladders.verification.verifier import Verifier
 
 from .helpers import DATA, ROOT, ask, random_game, run
 
@@ -22,13 +22,13 @@ ARGUMENTS = ("verify", "milton-bradley", "--rules", "ular-tangga")
 
 
 @pytest.fixture(scope="module")
-def judge():
+def verifier():
     """One judge for many samples, so that each mistake is solved once."""
-    return Judge(GAME._setting, 1, "turns")
+    return Verifier(GAME._compiled, 1, "turns")
 
 
-def verdict_on(judge, lengths):
-    return judge.verdict(
+def verdict_on(verifier, lengths):
+    return verifier.verdict(
         Evidence("", lengths=Counter(np.asarray(lengths).astype(int).tolist())), 0.001
     )
 
@@ -59,37 +59,37 @@ def played(games=30_000, **changes):
         ),
     ],
 )
-def test_a_mistake_is_named_first(judge, lengths, cause):
-    verdict = verdict_on(judge, lengths())
+def test_a_mistake_is_named_first(verifier, lengths, cause):
+    verdict = verdict_on(verifier, lengths())
     assert not verdict
     assert verdict.causes[0].name.startswith(cause)
 
 
-def test_jumps_counted_as_moves_add_their_uses_to_the_mean(judge):
+def test_jumps_counted_as_moves_add_their_uses_to_the_mean(verifier):
     log = run("simulate", *ARGUMENTS[1:], "--games", 5000, "--log").stdout
     game, turn, roll, before, after = np.loadtxt(log.split()[1:], int, delimiter=",").T
     jumped = after != 100 - abs(100 - before - roll)
     lengths = turn[after == 100] + np.bincount(game, jumped)[1:]
-    cause = verdict_on(judge, lengths).causes[0]
+    cause = verdict_on(verifier, lengths).causes[0]
     assert cause.name == "each snake or ladder is counted as a move"
     assert cause.mean == pytest.approx(
         float(GAME.length().mean() + sum(it.uses for it in GAME.jumps().values()))
     )
 
 
-def test_causes_that_fit_alike_are_all_listed(judge):
-    names = [cause.name for cause in verdict_on(judge, played().rolls).causes]
+def test_causes_that_fit_alike_are_all_listed(verifier):
+    names = [cause.name for cause in verdict_on(verifier, played().rolls).causes]
     assert names[:2] == ["the count is of rolls, not turns", "no throw earns an extra roll"]
 
 
-def test_a_longest_game_that_happens_to_be_short_is_not_called_a_cap(judge):
+def test_a_longest_game_that_happens_to_be_short_is_not_called_a_cap(verifier):
     lengths = played(100_000, die=7).turns
-    causes = verdict_on(judge, lengths[lengths <= 266]).causes
+    causes = verdict_on(verifier, lengths[lengths <= 266]).causes
     assert causes[0].name == "the die runs from 1 to 7"
 
 
-def test_no_cause_is_made_up_when_none_fits(judge):
-    verdict = verdict_on(judge, np.random.default_rng(0).integers(30, 43, 5000))
+def test_no_cause_is_made_up_when_none_fits(verifier):
+    verdict = verdict_on(verifier, np.random.default_rng(0).integers(30, 43, 5000))
     assert (verdict.ok, verdict.causes) == (False, ())
 
 
@@ -116,8 +116,8 @@ def test_a_pass_says_what_it_could_have_missed():
     assert float(size) == pytest.approx(errors * GAME.length().std() / math.sqrt(2000), rel=0.03)
 
 
-def test_an_error_of_the_detectable_size_is_caught_nine_times_in_ten(judge):
-    rng, shares = np.random.default_rng(0), judge._expected.shares
+def test_an_error_of_the_detectable_size_is_caught_nine_times_in_ten(verifier):
+    rng, shares = np.random.default_rng(0), verifier._expected.shares
     total = Total(shares, 400, precise=True)
     shift = total.detectable(0.001)
     sums = rng.multinomial(400, shares, size=300) @ np.arange(len(shares)) + 400 * shift
@@ -125,11 +125,12 @@ def test_an_error_of_the_detectable_size_is_caught_nine_times_in_ten(judge):
 
 
 @pytest.mark.parametrize("games", [1, 30, 3000])
-def test_false_alarms_are_no_more_frequent_than_alpha(judge, games):
-    samples = np.random.default_rng(games).multinomial(games, judge._expected.shares, size=150)
+def test_false_alarms_are_no_more_frequent_than_alpha(verifier, games):
+    samples = np.random.default_rng(games).multinomial(games, verifier._expected.shares, size=150)
     tallies = (+Counter(dict(enumerate(counts.tolist()))) for counts in samples)
     pvalues = [
-        combined(Sample(Evidence("", lengths=it), 1).tests(judge._expected, True)) for it in tallies
+        combined(Sample(Evidence("", lengths=it), 1).tests(verifier._expected, True))
+        for it in tallies
     ]
     assert np.mean(np.array(pvalues) <= 0.2) <= 0.2
 
@@ -144,9 +145,9 @@ def test_right_samples_pass_under_any_rules(seed):
         ).ok
 
 
-def test_the_listed_distribution_is_the_exact_one(judge):
+def test_the_listed_distribution_is_the_exact_one(verifier):
     exact = [float(GAME.length().pmf(n)) for n in range(0, 200, 7)]
-    assert judge._expected.pmf[0:200:7] == pytest.approx(exact, rel=1e-12)
+    assert verifier._expected.pmf[0:200:7] == pytest.approx(exact, rel=1e-12)
 
 
 def test_tail_bounds_are_the_true_tails_or_above():

@@ -10,7 +10,7 @@ class Displayed:
     """A value that a notebook shows as HTML."""
 
     def _repr_html_(self) -> str:
-        return str(import_module("markov_ladders.output.notebook").to_html(self))
+        return str(import_module("markov_ladders.output.documents.notebook").to_html(self))
 
 
 class BySquare(dict[int, Row], Displayed):

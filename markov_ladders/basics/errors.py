@@ -96,5 +96,5 @@ def suggestion(word: object, valid: Sequence[str]) -> str:
     >>> suggestion("overshot", ["overshoot", "die"])
     "Did you mean 'overshoot'?"
     """
-    near = nearest(word, valid)
+    near = nearest(word, valid, likeness=0.66 if isinstance(word, str) and len(word) < 4 else 0.75)
     return f"Did you mean '{near}'?" if near else f"Use {listing(valid, 'or')}."

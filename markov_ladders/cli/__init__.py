@@ -12,4 +12,4 @@ __all__ = ["app", "main"]
 # Importing a module adds its commands to the application, and `--help` lists them in this order.
 _MODULES = "questions pictures comparisons files simulations verification classroom"
 for _module in _MODULES.split():
-    import_module(f"{__name__}.{_module}")
+    import_module(f"{__name__}.commands.{_module}")

@@ -13,11 +13,11 @@ from ..spec.rules import PARSERS
 from . import streams
 
 if TYPE_CHECKING:
-    from ..output.answers import Answers
-    from ..output.data import Record
-    from ..output.document import Block
-    from ..queries.setting import Setting
-    from ..solvers.precision import Demand
+    from ..chain.precision.ladder import AccuracyRequest
+    from ..output.data.formats import Record
+    from ..output.documents.answers import Answers
+    from ..output.documents.blocks import Block
+    from ..queries.compiled import CompiledGame
 
 
 def option(names: str, metavar: str | None, text: str) -> Any:
@@ -125,7 +125,7 @@ class GameOptions:
         """Every file that the command reads."""
         return [*others, self.ladders_file, self.snakes_file]
 
-    def setting(self, board: str | None) -> "Setting":
+    def compiled(self, board: str | None) -> "CompiledGame":
         from ..readers.boards.loading import read_board
 
         if board is None and not self.describes_board:
@@ -146,9 +146,9 @@ class GameOptions:
         )
         for remark in read.notes:
             streams.note(f"Note: {remark}")
-        from ..queries.setting import Setting  # Only now, so that a bad file is refused at once.
+        from ..queries.compiled import CompiledGame
 
-        return Setting(read.board, read.rules)
+        return CompiledGame(read.board, read.rules)
 
 
 def _jump(text: str) -> tuple[str, str]:
@@ -171,38 +171,39 @@ class Reply:
     csv: Csv = False
 
     @property
-    def demand(self) -> "Demand":
-        from ..queries.setting import demand
+    def accuracy(self) -> "AccuracyRequest":
+        from ..queries.compiled import accuracy
 
         if self.json and self.csv:
             raise InputError("--json and --csv cannot go together. Choose one.")
-        return demand(self.exact, self.digits)
+        return accuracy(self.exact, self.digits)
 
     def give(
         self,
-        setting: "Setting",
+        compiled: "CompiledGame",
         starts: Sequence[int],
         record: "Record",
         rows: "Sequence[Record]",
         document: "Callable[[Answers], list[Block]]",
     ) -> None:
         """Print an answer. With CSV, what was assumed goes to standard error."""
-        from ..output import data, records, terminal
-        from ..output.answers import Answers
+        from ..output.data import formats, records
+        from ..output.documents.answers import Answers
+        from ..output.renderers import terminal
         from ..output.words import Words
         from ..queries.comparison import saving
 
         if self.json:
-            if setting.rules.capture and len(starts) == 1:
+            if compiled.rules.capture and len(starts) == 1:
                 streams.note(f"Note: {Words().phrase('game.capture_alone')}")
-            sys.stdout.write(data.to_json(records.game(setting) | record))
+            sys.stdout.write(formats.to_json(records.game(compiled) | record))
             return
         answers = Answers(Words(long_fractions=bool(self.exact)))
-        saved = saving(setting, starts[0]) if setting.rules.climb == "best" else None
-        preamble = answers.preamble(setting, starts, saved)
+        saved = saving(compiled, starts[0]) if compiled.rules.climb == "best" else None
+        preamble = answers.preamble(compiled, starts, saved)
         if self.csv:
             for line in terminal.render(preamble).splitlines():
                 streams.note(line)
-            streams.Destination(None).write(data.to_csv(rows))
+            streams.Destination(None).write(formats.to_csv(rows))
         else:
             streams.show(preamble + document(answers))

@@ -16,9 +16,9 @@ from ..basics.values import choice
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ..output.document import Block
-    from ..output.plots import Plots
-    from ..queries.setting import Setting
+    from ..output.documents.blocks import Block
+    from ..output.plots.kinds import Plots
+    from ..queries.compiled import CompiledGame
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
@@ -53,7 +53,7 @@ def complain(messages: Iterable[str]) -> None:
 
 def show(blocks: "Sequence[Block]", width: int | None = None) -> None:
     """Print a document: styled and wrapped on a terminal, and otherwise as plain text."""
-    from ..output import terminal
+    from ..output.renderers import terminal
 
     if not sys.stdout.isatty():
         sys.stdout.write(terminal.render(blocks, width))
@@ -109,21 +109,21 @@ class Destination:
 
     def show(self, blocks: "Sequence[Block]", width: int | None = None) -> None:
         """Write a document as text."""
-        from ..output import terminal
+        from ..output.renderers import terminal
 
         if self.path is None:
             show(blocks, width)
         else:
             self.write(terminal.render(blocks, width))
 
-    def plot(self, setting: "Setting", lang: str, draw: "Callable[[Plots], Figure]") -> None:
+    def plot(self, compiled: "CompiledGame", lang: str, draw: "Callable[[Plots], Figure]") -> None:
         """Write a picture, in the format of the file's suffix."""
-        from ..output.figures import to_bytes
-        from ..output.plots import Plots
+        from ..output.plots.figures import to_bytes
+        from ..output.plots.kinds import Plots
         from ..output.words import Words
 
         form = choice(self.suffix[1:] or "png", "picture format", PICTURE_FORMATS)
-        plots = Plots(setting, Words(lang))
+        plots = Plots(compiled, Words(lang))
         self.write(to_bytes(lambda: draw(plots), form))
 
     def write(self, content: str | bytes | Iterable[str]) -> None:

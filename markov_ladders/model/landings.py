@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..solvers.chain import Array, Mask
+from ..chain.weighted import Array, Mask
 from ..spec.board import Board
 from ..spec.rules import Rules
 

@@ -8,7 +8,7 @@ from flint import fmpq
 from ..basics import limits
 from ..basics.errors import LimitError
 from ..basics.progress import task
-from ..solvers.elimination import Tick
+from ..chain.linear.gth import Tick
 from .moves import MISSING, MoveTable
 
 Row: TypeAlias = dict[int, fmpq]

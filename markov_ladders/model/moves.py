@@ -13,7 +13,7 @@ import numpy as np
 
 from ..basics import limits
 from ..basics.errors import LimitError
-from ..solvers.chain import Array, Chain, Mask
+from ..chain.weighted import Array, Mask, WeightedChain
 from ..spec.board import Board
 from ..spec.dice import Throw
 from ..spec.rules import Rules
@@ -134,20 +134,20 @@ class MoveTable:
         return np.asarray(self.streak <= 0)
 
     @cached_property
-    def turns(self) -> Chain:
+    def turns(self) -> WeightedChain:
         """The chain whose clock counts turns."""
         weights = tuple(throw.weight for throw in self.throws)
-        return Chain(self.next, self.ends_turn, weights, len(self.ends))
+        return WeightedChain(self.next, self.ends_turn, weights, len(self.ends))
 
     @cached_property
-    def rolls(self) -> Chain:
+    def rolls(self) -> WeightedChain:
         """The chain whose clock counts rolls. If every turn is one roll, it is `turns` itself."""
         if self.ends_turn.all() and not self.board.miss_turn:
             return self.turns
         rolled = np.repeat((self.streak != MISSING)[:, None], len(self.throws), axis=1)
-        return Chain(self.next, rolled, self.turns.weights, len(self.ends))
+        return WeightedChain(self.next, rolled, self.turns.weights, len(self.ends))
 
-    def chain(self, unit: str) -> Chain:
+    def chain(self, unit: str) -> WeightedChain:
         return self.rolls if unit == "rolls" else self.turns
 
     @cached_property

@@ -5,22 +5,22 @@ from typing import Any
 import numpy as np
 
 from ..basics.numbers import Infinite, Number
-from ..solvers.chain import Array
-from ..teaching.tour import Tour
-from . import html
-from .answers import wins_by_players
-from .document import Block, Paragraph, Table, Text, plain
+from ..chain.weighted import Array
+from ..teaching.report_data import ReportData
+from .documents.answers import wins_by_players
+from .documents.blocks import Block, Paragraph, Table, Text, plain
+from .documents.games import banner, contents, drawing, title
 from .drawing import centre, grid_columns
-from .games import banner, contents, drawing, title
+from .renderers import html
 from .words import Words, phrases
 
 PLAYABLE_TURNS = 10_000
 PARTS = 100_000  # chances reach the page as whole numbers of these parts, and are shown to 0.01%
 
 
-def report(tour: Tour, words: Words) -> str:
-    setting = tour.setting
-    about: list[Block] = [*banner(setting, words, alone=True)]
+def report(report_data: ReportData, words: Words) -> str:
+    compiled = report_data.compiled
+    about: list[Block] = [*banner(compiled, words, alone=True)]
     say = {
         key.removeprefix("report."): words.phrase(key)
         for key in phrases("en")
@@ -29,17 +29,17 @@ def report(tour: Tour, words: Words) -> str:
     return html.page(
         "report.html",
         language=words.language,
-        title=plain(title(setting.board, words)),
+        title=plain(title(compiled.board, words)),
         say=say,
         about=html.fragment(about),
-        answers=html.fragment([*_answers(tour, words), *contents(setting, words)]),
-        board=html.svg(drawing(setting.board, words, setting.rules.start, setting.declined)),
-        data=_data(tour, words) | {"say": say},
+        answers=html.fragment([*_answers(report_data, words), *contents(compiled, words)]),
+        board=html.svg(drawing(compiled.board, words, compiled.rules.start, compiled.declined)),
+        data=_data(report_data, words) | {"say": say},
     )
 
 
-def _answers(tour: Tour, words: Words) -> list[Block]:
-    analysis, turns = tour.analysis, tour.analysis.turns
+def _answers(report_data: ReportData, words: Words) -> list[Block]:
+    analysis, turns = report_data.analysis, report_data.analysis.turns
     numbers: dict[str, Number | None] = {
         "mean": turns.mean,
         "rolls": analysis.rolls.mean,
@@ -74,29 +74,32 @@ def _sparse(chances: Array) -> list[list[int]]:
     return [[square, int(parts[square])] for square in np.flatnonzero(parts).tolist()]
 
 
-def _data(tour: Tour, words: Words) -> dict[str, Any]:
-    setting, table = tour.setting, tour.setting.moves
-    board, mean = setting.board, tour.analysis.turns.mean_if_finished
-    bins = tour.bins if mean and mean < PLAYABLE_TURNS else []
+def _data(report_data: ReportData, words: Words) -> dict[str, Any]:
+    compiled, table = report_data.compiled, report_data.compiled.moves
+    board, mean = compiled.board, report_data.analysis.turns.mean_if_finished
+    bins = report_data.bins if mean and mean < PLAYABLE_TURNS else []
     centres = (centre(square, grid_columns(board)) for square in range(board.squares + 1))
     return {
         "marks": [words.phrase("number.decimal_mark"), words.phrase("number.thousands_mark")],
         "parts": PARTS,
-        "start": setting.rules.start,
+        "start": compiled.rules.start,
         "last": board.squares,
         "traps": board.traps,
-        "jumps": dict(setting.played.jumps),
+        "jumps": dict(compiled.played.jumps),
         "centres": [[100 * at.real, -100 * at.imag] for at in centres],
-        "film": [np.rint(frame * PARTS).astype(int).tolist() for frame in tour.film],
-        "nextTurns": [_sparse(row) for row in tour.next_turns],
-        "turnsLeft": [
-            None if isinstance(it, Infinite) else words.decimal(it, 5) for it in tour.turns_left
+        "film": [
+            np.rint(frame * PARTS).astype(int).tolist() for frame in report_data.position_history
         ],
-        "finish": [words.percent(chance) for chance in tour.finish],
+        "nextTurns": [_sparse(row) for row in report_data.next_turns],
+        "turnsLeft": [
+            None if isinstance(it, Infinite) else words.decimal(it, 5)
+            for it in report_data.turns_left
+        ],
+        "finish": [words.percent(chance) for chance in report_data.finish],
         "bins": [[it.low, it.high, float(it.chance)] for it in bins],
         "mean": mean and words.decimal(mean, 5),
         "model": {
-            "start": table.state(setting.rules.start),
+            "start": table.state(compiled.rules.start),
             "goal": table.goal,
             "totals": [throw.total for throw in table.throws],
             "chances": [throw.weight / table.turns.denominator for throw in table.throws],

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..basics.numbers import Approximate, Exact, Infinite, Number, integer_text, to_decimal
 from ..basics.values import choice
-from .document import Math, Strong, Text, joined, plain
+from .documents.blocks import Math, Strong, Text, joined, plain
 
 CATALOGUES = Path(__file__).parent / "catalogues"
 SHORT_FRACTION = 23  # digits, above and below together

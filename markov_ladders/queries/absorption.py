@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from ..basics.display import Displayed
 from ..basics.numbers import Number
+from ..chain.expected_visits import ExpectedVisits
+from ..chain.precision.ladder import AccuracyRequest, evaluate
 from ..model.moves import MoveTable
-from ..solvers.flows import Flows
-from ..solvers.precision import Demand, settle
-from .setting import Setting
+from .compiled import CompiledGame
 
 
 class Absorption(dict[int, Number], Displayed):
@@ -16,9 +16,11 @@ class Absorption(dict[int, Number], Displayed):
     never: Number
 
 
-def absorption(setting: Setting, square: int, stops: Sequence[int], wanted: Demand) -> Absorption:
-    table = MoveTable(setting.played, setting.rules, stops) if stops else setting.moves
-    *chances, never = settle(Flows(table.turns, table.state(square)).absorption, wanted)
+def absorption(
+    compiled: CompiledGame, square: int, stops: Sequence[int], wanted: AccuracyRequest
+) -> Absorption:
+    table = MoveTable(compiled.played, compiled.rules, stops) if stops else compiled.moves
+    *chances, never = evaluate(ExpectedVisits(table.turns, table.state(square)).absorption, wanted)
     found = Absorption(sorted(zip(table.ends, chances, strict=True)))
     found.never = never
     return found

@@ -13,10 +13,10 @@ from scipy.sparse import csgraph, csr_array
 
 from ..basics import limits
 from ..basics.errors import InputError, LimitError
+from ..chain.hitting_time import HittingTime
+from ..chain.precision.ladder import Precision, Real, at_least, decide, run
+from ..chain.weighted import Array, Mask
 from ..model.moves import MoveTable
-from ..solvers.chain import Array, Mask
-from ..solvers.course import Course
-from ..solvers.precision import Level, Real, at_least, decide, run
 from ..spec.board import Board
 from ..spec.rules import Rules
 
@@ -32,11 +32,11 @@ def ladders_to_decline(board: Board, rules: Rules) -> frozenset[int]:
     squares = np.flatnonzero(safe[:-1])
     while True:
         table = MoveTable(board.with_jumps(remove=declined), rules)
-        course = Course(table.turns, squares, table.goal)
-        improve = partial(_improved, board, table, course, squares)
+        hitting = HittingTime(table.turns, squares, table.goal)
+        improve = partial(_improved, board, table, hitting, squares)
         better = None
         with suppress(LimitError):
-            better = run(improve, Level(0, limits.EASY_SECONDS / 4))
+            better = run(improve, Precision(0, limits.EASY_SECONDS / 4))
         if better is None:
             better = decide(improve, limits.MOST_SECONDS)
         if better == declined:
@@ -45,13 +45,13 @@ def ladders_to_decline(board: Board, rules: Rules) -> frozenset[int]:
 
 
 def _improved(
-    board: Board, table: MoveTable, course: Course, squares: Array, level: Level
+    board: Board, table: MoveTable, hitting: HittingTime, squares: Array, precision: Precision
 ) -> frozenset[int] | None:
     """The best choice at each foot, if all later choices follow the table."""
-    index = dict(zip(squares.tolist(), course.starts, strict=True))
+    index = dict(zip(squares.tolist(), hitting.starts, strict=True))
 
     def mean(square: int) -> Real:
-        return fmpq(0) if square == board.squares else course.moment(index[square], 1, level)
+        return fmpq(0) if square == board.squares else hitting.moment(index[square], 1, precision)
 
     declined = set()
     for foot, top in board.ladders.items():

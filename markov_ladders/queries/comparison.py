@@ -5,35 +5,38 @@ from typing import NamedTuple
 
 from ..basics.numbers import INFINITY, Number, bounds, evident_sign
 from ..basics.progress import track
-from ..solvers.precision import Demand, settle_one
+from ..chain.precision.ladder import AccuracyRequest, evaluate_one
+from .compiled import CompiledGame
 from .length import Length, length
-from .setting import Setting
 from .summaries import LengthSummary, summarise_length
 
 
 class Compared(NamedTuple):
     label: str
-    setting: Setting
+    compiled: CompiledGame
     summary: LengthSummary
     best: bool  # no other row is proven to be shorter
 
 
 def compare(
-    games: Sequence[tuple[str, Setting]], ask: Callable[[Setting], Length]
+    games: Sequence[tuple[str, CompiledGame]], ask: Callable[[CompiledGame], Length]
 ) -> list[Compared]:
-    summaries = [summarise_length(ask(setting)) for _, setting in track(games, "Comparing")]
+    summaries = [summarise_length(ask(compiled)) for _, compiled in track(games, "Comparing")]
     least = min((summary.mean for summary in summaries), key=lambda mean: bounds(mean)[1])
     return [
-        Compared(label, setting, it, it.mean is not INFINITY and evident_sign(it.mean, least) <= 0)
-        for (label, setting), it in zip(games, summaries, strict=True)
+        Compared(label, compiled, it, it.mean is not INFINITY and evident_sign(it.mean, least) <= 0)
+        for (label, compiled), it in zip(games, summaries, strict=True)
     ]
 
 
-def saving(setting: Setting, start: int) -> tuple[Number, Number]:
+def saving(compiled: CompiledGame, start: int) -> tuple[Number, Number]:
     """The mean turns if every ladder is climbed, and how many of them declining saves."""
-    games = Setting(setting.board, setting.rules.replace(climb="always")), setting
-    always, best = (length(it, (start,), "turns", "first", Demand()) for it in games)
-    if not (always._law.sure and best._law.sure):
+    games = CompiledGame(compiled.board, compiled.rules.replace(climb="always")), compiled
+    always, best = (length(it, (start,), "turns", "first", AccuracyRequest()) for it in games)
+    if not (always._distribution.sure and best._distribution.sure):
         return always.mean(), INFINITY
-    saved = settle_one(lambda level: always._law.mean(level) - best._law.mean(level), Demand())
+    saved = evaluate_one(
+        lambda precision: always._distribution.mean(precision) - best._distribution.mean(precision),
+        AccuracyRequest(),
+    )
     return always.mean(), saved

@@ -9,12 +9,21 @@ from ..basics.display import BySquare
 from ..basics.errors import InputError, LimitError
 from ..basics.numbers import INFINITY, Number, evident_sign
 from ..basics.progress import track
+from ..chain.expected_visits import ExpectedVisits
+from ..chain.hitting_time import HittingTime
+from ..chain.precision.ladder import (
+    AccuracyRequest,
+    Precision,
+    Real,
+    afford,
+    decide,
+    evaluate,
+    evaluate_one,
+    sign,
+)
+from ..chain.weighted import Array, WeightedChain
 from ..model.moves import MoveTable
-from ..solvers.chain import Array, Chain
-from ..solvers.course import Course
-from ..solvers.flows import Flows
-from ..solvers.precision import Demand, Level, Real, afford, decide, settle, settle_one, sign
-from .setting import Setting
+from .compiled import CompiledGame
 
 
 @dataclass(frozen=True)
@@ -28,32 +37,34 @@ class Jump:
     effect: int  # 1 if it is proven to lengthen the game, -1 if to shorten it, and otherwise 0
 
 
-def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
+def jumps(compiled: CompiledGame, start: int, wanted: AccuracyRequest) -> dict[int, Jump]:
     """Each jump takes two sparse solves: one that stops at it, and one without it."""
-    table, starts = setting.moves, list(setting.board.jumps)
+    table, starts = compiled.moves, list(compiled.board.jumps)
     afford(f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size))
     first = table.state(start)
     edges, taken = table.jumps_taken()
-    flows, groups = Flows(table.turns, first), np.searchsorted(starts, taken)
-    own = _Mean(setting, start)
+    flows, groups = ExpectedVisits(table.turns, first), np.searchsorted(starts, taken)
+    own = _Mean(compiled, start)
 
-    def each(level: Level) -> Level:
-        return level.shared(len(starts))
+    def each(precision: Precision) -> Precision:
+        return precision.shared(len(starts))
 
-    def hits(level: Level) -> list[Real]:
+    def hits(precision: Precision) -> list[Real]:
         chains = (_diverted(table, edges[taken == at]) for at in track(starts, "Taking each jump"))
-        courses = (Course(chain, [first], len(chain) + chain.ends - 1) for chain in chains)
-        return [course.moment(course.starts[0], 0, each(level)) for course in courses]
+        hittings = (HittingTime(chain, [first], len(chain) + chain.ends - 1) for chain in chains)
+        return [hitting.moment(hitting.starts[0], 0, each(precision)) for hitting in hittings]
 
-    def means(level: Level) -> list[Real]:
-        return [without(at)(each(level)) for at in track(starts, "Removing each jump")]
+    def means(precision: Precision) -> list[Real]:
+        return [without(at)(each(precision)) for at in track(starts, "Removing each jump")]
 
     def without(at: int) -> _Mean:
-        return _Mean(Setting(setting.board.with_jumps(remove=[at]), setting.rules), start)
+        return _Mean(CompiledGame(compiled.board.with_jumps(remove=[at]), compiled.rules), start)
 
-    uses = settle(lambda level: flows.crossings(edges, groups, len(starts), level), wanted)
-    chances, others = settle(hits, wanted), settle(means, wanted)
-    mean = settle_one(own, Demand(exact=False))
+    uses = evaluate(
+        lambda precision: flows.crossings(edges, groups, len(starts), precision), wanted
+    )
+    chances, others = evaluate(hits, wanted), evaluate(means, wanted)
+    mean = evaluate_one(own, AccuracyRequest(exact=False))
 
     def effect(at: int, use: Number, other: Number) -> int:
         if use == 0 and use.error == 0:
@@ -61,7 +72,7 @@ def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
         return evident_sign(mean, other) or _sign(own, without(at))
 
     return BySquare(
-        (at, Jump(setting.board.jumps[at], use, hit, other, effect(at, use, other)))
+        (at, Jump(compiled.board.jumps[at], use, hit, other, effect(at, use, other)))
         for at, use, hit, other in zip(starts, uses, chances, others, strict=True)
     )
 
@@ -69,8 +80,8 @@ def jumps(setting: Setting, start: int, wanted: Demand) -> dict[int, Jump]:
 def _sign(first: "_Mean", second: "_Mean") -> int:
     """Of the first mean less the second, where their first bounds overlapped."""
 
-    def attempt(level: Level) -> int | None:
-        values = first(level), second(level)
+    def attempt(precision: Precision) -> int | None:
+        values = first(precision), second(precision)
         return 0 if values[0] is values[1] is INFINITY else sign(*values)
 
     try:
@@ -79,29 +90,29 @@ def _sign(first: "_Mean", second: "_Mean") -> int:
         return 0
 
 
-def _diverted(table: MoveTable, edges: Array) -> Chain:
+def _diverted(table: MoveTable, edges: Array) -> WeightedChain:
     """The chain in which these edges lead to one more end."""
     chain = table.turns
     following = chain.next.copy()
     following.ravel()[edges] = len(chain) + chain.ends
-    return Chain(following, chain.ticks, chain.weights, chain.ends + 1)
+    return WeightedChain(following, chain.ticks, chain.weights, chain.ends + 1)
 
 
 class _Mean:
     """A game's mean turns, at any level."""
 
-    def __init__(self, setting: Setting, start: int) -> None:
-        self._course = None
+    def __init__(self, compiled: CompiledGame, start: int) -> None:
+        self._hitting = None
         try:
-            table = setting.moves
+            table = compiled.moves
         except LimitError:
             raise
         except InputError:  # No choice of ladders gives a finite mean.
             return
-        self._course = Course(table.turns, [table.state(start)], table.goal)
+        self._hitting = HittingTime(table.turns, [table.state(start)], table.goal)
 
-    def __call__(self, level: Level) -> Real:
-        course = self._course
-        if course is None or not course.sure[course.starts[0]]:
+    def __call__(self, precision: Precision) -> Real:
+        hitting = self._hitting
+        if hitting is None or not hitting.sure[hitting.starts[0]]:
             return INFINITY
-        return course.moment(course.starts[0], 1, level)
+        return hitting.moment(hitting.starts[0], 1, precision)

@@ -6,15 +6,15 @@ import numpy as np
 
 from ..basics.errors import LimitError, listing
 from ..spec.rules import PRESETS
-from .setting import Setting
+from .compiled import CompiledGame
 
 
-def warnings(setting: Setting) -> list[str]:
+def warnings(compiled: CompiledGame) -> list[str]:
     try:
-        of_play = list(_play_warnings(setting))
+        of_play = list(_play_warnings(compiled))
     except (LimitError, MemoryError):
         of_play = ["The game is too large to search for squares that cannot be reached or left."]
-    return [*_board_warnings(setting), *of_play, *_rule_warnings(setting)]
+    return [*_board_warnings(compiled), *of_play, *_rule_warnings(compiled)]
 
 
 def _some(things: Iterable[object]) -> str:
@@ -22,10 +22,10 @@ def _some(things: Iterable[object]) -> str:
     return listing(listed if len(listed) <= 10 else [*listed[:8], f"{len(listed) - 8:,} more"])
 
 
-def _board_warnings(setting: Setting) -> Iterator[str]:
-    board, jumps = setting.board, setting.board.jumps
+def _board_warnings(compiled: CompiledGame) -> Iterator[str]:
+    board, jumps = compiled.board, compiled.board.jumps
     if chained := [f"{at} -> {to} -> {jumps[to]}" for at, to in jumps.items() if to in jumps]:
-        effect = "takes both" if setting.rules.chain_jumps else "takes only the first"
+        effect = "takes both" if compiled.rules.chain_jumps else "takes only the first"
         yield f"Chained jumps: {_some(chained)}. Under these rules a piece {effect}."
     for key, squares in (("traps", board.traps), ("miss_turn", board.miss_turn)):
         if passed := [square for square in squares if square in jumps]:
@@ -34,14 +34,14 @@ def _board_warnings(setting: Setting) -> Iterator[str]:
         yield f"The game is over on {_some(idle)}, so no turn is missed there."
 
 
-def _play_warnings(setting: Setting) -> Iterator[str]:
-    table, board = setting.moves, setting.board
+def _play_warnings(compiled: CompiledGame) -> Iterator[str]:
+    table, board = compiled.moves, compiled.board
     chain = table.turns
-    reached = chain.reachable([table.state(setting.rules.start)])
+    reached = chain.reachable([table.state(compiled.rules.start)])
     edges, starts = table.jumps_taken()
     touched = np.append(table.squares[reached], starts[reached[edges // len(table.throws)]])
     unused = np.ones(board.squares, dtype=bool)
-    unused[touched[touched < board.squares]] = unused[: max(setting.rules.start, 1)] = False
+    unused[touched[touched < board.squares]] = unused[: max(compiled.rules.start, 1)] = False
     if unused.any():
         yield f"Squares that cannot be reached: {_some(np.flatnonzero(unused).tolist())}."
     if not reached[table.goal]:
@@ -53,8 +53,8 @@ def _play_warnings(setting: Setting) -> Iterator[str]:
         yield f"The game may never end: there is no way out from {_some(stuck)}."
 
 
-def _rule_warnings(setting: Setting) -> Iterator[str]:
-    rules = setting.rules
+def _rule_warnings(compiled: CompiledGame) -> Iterator[str]:
+    rules = compiled.rules
     totals = {throw.total for throw in rules._throws}
     if absent := [total for total in rules.enter_on if total not in totals]:
         yield f"The die cannot make {_some(absent)}, in enter_on."

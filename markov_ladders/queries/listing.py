@@ -10,11 +10,11 @@ from ..basics import limits
 from ..basics.errors import LimitError
 from ..basics.numbers import Number, bounds
 from ..basics.progress import track
-from ..solvers.precision import Demand, Level, Real, settle
+from ..chain.precision.ladder import AccuracyRequest, Precision, Real, evaluate
 from .length import Length
 
-TABLE_ROWS = 2000
-AT_A_GLANCE = Demand(exact=False, budget=limits.PATIENT_SECONDS)
+EVENLY_SPACED_ROWS = 2000
+AT_A_GLANCE = AccuracyRequest(exact=False, budget=limits.PATIENT_SECONDS)
 
 
 class Bin(NamedTuple):
@@ -29,32 +29,36 @@ class Chances(NamedTuple):
     within: Number
 
 
-def nearly_all(law: Length, share: str) -> int:
+def nearly_all(distribution: Length, share: str) -> int:
     """The time by which this share of the games that finish have done so, or 1 if none does."""
-    if law.shortest() == math.inf:
+    if distribution.shortest() == math.inf:
         return 1
-    finish, _ = bounds(law._within(AT_A_GLANCE).finish())
-    time = law.ppf(Fraction(finish) * Fraction(share) if finish > 0 else "1e-300")
+    finish, _ = bounds(distribution._within(AT_A_GLANCE).finish())
+    time = distribution.ppf(Fraction(finish) * Fraction(share) if finish > 0 else "1e-300")
     return 1 if time == math.inf else int(time)
 
 
-def tabulate(law: Length, last: int | None) -> list[Chances]:
+def tabulate(distribution: Length, last: int | None) -> list[Chances]:
     """A row for every length up to `last`. If the game is very long, rows are evenly spaced."""
     if last is not None and last > limits.TABLE_ROWS:
         raise LimitError(
             f"a table up to --by is past the limit of {limits.TABLE_ROWS:,} rows. Lower --by."
         )
-    end = nearly_all(law, "0.999") if last is None else last
-    stride = _round_stride(end, TABLE_ROWS) if last is None else 1
+    end = nearly_all(distribution, "0.999") if last is None else last
+    stride = _round_stride(end, EVENLY_SPACED_ROWS) if last is None else 1
     times = range(stride, end + stride, stride)
 
-    def compute(level: Level) -> list[Real]:
+    def compute(precision: Precision) -> list[Real]:
         """The latest time goes first, so that work past a limit is refused at once."""
-        each = level.shared(2 * len(times)) if level.exact else level
+        each = precision.shared(2 * len(times)) if precision.exact else precision
         latest_first = track(times[::-1], "Tabulating")
-        return [chance(n, each) for n in latest_first for chance in (law._law.pmf, law._law.cdf)]
+        return [
+            chance(n, each)
+            for n in latest_first
+            for chance in (distribution._distribution.pmf, distribution._distribution.cdf)
+        ]
 
-    values = settle(compute, law._demand)
+    values = evaluate(compute, distribution._request)
     return list(map(Chances, times[::-1], values[::2], values[1::2]))[::-1]
 
 
@@ -68,20 +72,25 @@ def _round_stride(span: int, most: int) -> int:
     return next(step * power for step in (1, 2, 5, 10, 20) if step * power * most >= span)
 
 
-def histogram(law: Length, most: int, share: str = "0.99") -> list[Bin]:
+def histogram(distribution: Length, most: int, share: str = "0.99") -> list[Bin]:
     """Bins of a round width, over all but the unlikeliest lengths."""
-    if law.shortest() == math.inf:
+    if distribution.shortest() == math.inf:
         return []
-    end, first = nearly_all(law, share), nearly_all(law, "0.0001")
-    first = first if first > 100 else int(law.shortest())
+    end, first = nearly_all(distribution, share), nearly_all(distribution, "0.0001")
+    first = first if first > 100 else int(distribution.shortest())
     stride = _round_stride(end - first + 1, most)
     edges = range((first - 1) // stride * stride, end + stride, stride)
 
-    def compute(level: Level) -> list[Real]:
+    def compute(precision: Precision) -> list[Real]:
         if stride == 1:
-            return [law._law.pmf(edge, level) for edge in edges[1:]]
-        return [high - low for low, high in pairwise(law._law.cdf(edge, level) for edge in edges)]
+            return [distribution._distribution.pmf(edge, precision) for edge in edges[1:]]
+        return [
+            high - low
+            for low, high in pairwise(
+                distribution._distribution.cdf(edge, precision) for edge in edges
+            )
+        ]
 
-    budget = min(law._demand.budget, limits.PATIENT_SECONDS)
-    chances = settle(compute, replace(law._demand, budget=budget))
+    budget = min(distribution._request.budget, limits.PATIENT_SECONDS)
+    chances = evaluate(compute, replace(distribution._request, budget=budget))
     return [Bin(low + 1, low + stride, it) for low, it in zip(edges[:-1], chances, strict=True)]

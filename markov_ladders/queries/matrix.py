@@ -13,10 +13,10 @@ from ..basics.display import Displayed
 from ..basics.errors import InputError, LimitError
 from ..basics.numbers import SHOWN_DIGITS, Exact
 from ..basics.values import choice, whole
+from ..chain.precision.ladder import afford, multiplication_seconds, size
 from ..model import matrices
 from ..model.matrices import Row, State
-from ..solvers.precision import afford, multiplication_seconds, size
-from .setting import Setting
+from .compiled import CompiledGame
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -168,10 +168,10 @@ def exact(value: fmpq) -> Exact:
     return Exact._from_lowest_terms(int(value.p), int(value.q), SHOWN_DIGITS)
 
 
-def matrix(setting: Setting, square: int, step: str, expand: bool) -> Matrix:
+def matrix(compiled: CompiledGame, square: int, step: str, expand: bool) -> Matrix:
     step = choice(step, "step", STEPS)
     step = "stage" if expand else step
     build = {"turn": matrices.by_turn, "roll": matrices.by_roll, "stage": matrices.expanded}[step]
-    states, rows = build(setting.moves, square)
-    listed, last = tuple(states), setting.board.squares
+    states, rows = build(compiled.moves, square)
+    listed, last = tuple(states), compiled.board.squares
     return Matrix(step, listed, listed, tuple(rows), str(square), last)

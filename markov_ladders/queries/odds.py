@@ -9,9 +9,9 @@ from typing import Any
 from ..basics.display import Displayed
 from ..basics.errors import InputError
 from ..basics.numbers import Number
-from ..solvers.precision import Demand, Level, Real, settle
-from .contest import Contest, contest
-from .setting import Setting
+from ..chain.precision.ladder import AccuracyRequest, Precision, Real, evaluate
+from .compiled import CompiledGame
+from .multiplayer import Multiplayer, multiplayer
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class Odds(Displayed):
 
     start: tuple[int, ...]
     roll_off: bool
-    _games: tuple[Contest, ...] = field(repr=False)  # for each seat that may roll first
-    _demand: Demand = field(repr=False)
+    _games: tuple[Multiplayer, ...] = field(repr=False)  # for each seat that may roll first
+    _request: AccuracyRequest = field(repr=False)
 
     @cached_property
     def win(self) -> tuple[Number, ...]:
@@ -38,10 +38,10 @@ class Odds(Displayed):
     def nobody(self) -> Number:
         """The chance that no player ever finishes."""
 
-        def compute(level: Level) -> list[Real]:
-            return [sum(game.nobody(level) for game in self._games) / len(self._games)]
+        def compute(precision: Precision) -> list[Real]:
+            return [sum(game.nobody(precision) for game in self._games) / len(self._games)]
 
-        return settle(compute, self._demand)[0]
+        return evaluate(compute, self._request)[0]
 
     @cached_property
     def places(self) -> tuple[tuple[Number, ...], ...]:
@@ -71,10 +71,10 @@ class Odds(Displayed):
         events: Sequence[Hashable],
         turned: Callable[[Any, int], Hashable],
     ) -> list[Number]:
-        """The chance of each event, by a method of `Contest`, averaged over who rolls first."""
+        """The chance of each event, by a method of `Multiplayer`, averaged over who rolls first."""
 
-        def compute(level: Level) -> list[Real]:
-            each = level.shared(len(set(self._games)))
+        def compute(precision: Precision) -> list[Real]:
+            each = precision.shared(len(set(self._games)))
             answers = {
                 game: dict(zip(events, getattr(game, question)(each), strict=True))
                 for game in set(self._games)
@@ -87,14 +87,16 @@ class Odds(Displayed):
                 for event in events
             ]
 
-        return settle(compute, self._demand)
+        return evaluate(compute, self._request)
 
 
-def odds(setting: Setting, squares: tuple[int, ...], roll_off: bool, wanted: Demand) -> Odds:
+def odds(
+    compiled: CompiledGame, squares: tuple[int, ...], roll_off: bool, wanted: AccuracyRequest
+) -> Odds:
     """The roll-off treats all chairs alike, so each is as likely as another to begin."""
-    if roll_off and squares[1:] and len({throw.total for throw in setting.moves.throws}) == 1:
+    if roll_off and squares[1:] and len({throw.total for throw in compiled.moves.throws}) == 1:
         raise InputError("this die always ties, so a roll-off never ends. Leave out the roll-off.")
     seatings = [squares[k:] + squares[:k] for k in range(len(squares) if roll_off else 1)]
     each = replace(wanted, budget=wanted.budget / len(set(seatings)))
-    games = {seating: contest(setting.moves, seating, each) for seating in set(seatings)}
+    games = {seating: multiplayer(compiled.moves, seating, each) for seating in set(seatings)}
     return Odds(squares, roll_off, tuple(games[seating] for seating in seatings), wanted)

@@ -10,12 +10,12 @@ from typing import TypeVar
 from ..basics import limits
 from ..basics.errors import LimitError
 from ..basics.numbers import Number
-from ..solvers.precision import Demand
+from ..chain.precision.ladder import AccuracyRequest
 from .absorption import Absorption, absorption
+from .compiled import CompiledGame
 from .length import Length, length
 from .listing import AT_A_GLANCE, Bin, Chances, histogram, tabulate
 from .odds import Odds, odds
-from .setting import Setting
 
 Figure = TypeVar("Figure")
 QUANTILES = ("0.25", "0.5", "0.75", "0.9", "0.99")
@@ -79,27 +79,31 @@ def _finite(time: float | None) -> int | None:
 
 
 def summarise_length(
-    law: Length, by: int | None = None, table: bool = False, bins: int = 0
+    distribution: Length, by: int | None = None, table: bool = False, bins: int = 0
 ) -> LengthSummary:
     """With `table`, the rows run up to `by`, or else to nearly the end of the game."""
-    shortest, omissions = _finite(law.shortest()), Omissions()
-    finished = (law.mean_if_finished(), law.var_if_finished()) if shortest else (None, None)
-    at_by = None if by is None else Chances(by, law.pmf(by), law.cdf(by))
-    rows = tabulate(law, by) if table else ()
-    glance = law._within(AT_A_GLANCE)
+    shortest, omissions = _finite(distribution.shortest()), Omissions()
+    finished = (
+        (distribution.mean_if_finished(), distribution.var_if_finished())
+        if shortest
+        else (None, None)
+    )
+    at_by = None if by is None else Chances(by, distribution.pmf(by), distribution.cdf(by))
+    rows = tabulate(distribution, by) if table else ()
+    glance = distribution._within(AT_A_GLANCE)
     quantiles = omissions.unless_costly("quantiles", lambda: [glance.ppf(q) for q in QUANTILES])
     mode = omissions.unless_costly("mode", glance.mode)
     drawn = None
     if bins and quantiles:
         drawn = omissions.unless_costly("histogram", lambda: histogram(glance, bins))
     return LengthSummary(
-        unit=law.unit,
-        until=law.until,
-        start=law.start,
-        finish=law.finish(),
-        mean=law.mean(),
-        variance=law.var(),
-        sd=law.std(),
+        unit=distribution.unit,
+        until=distribution.until,
+        start=distribution.start,
+        finish=distribution.finish(),
+        mean=distribution.mean(),
+        variance=distribution.var(),
+        sd=distribution.std(),
         mean_if_finished=finished[0],
         variance_if_finished=finished[1],
         shortest=shortest,
@@ -120,26 +124,31 @@ def summarise_odds(chances: Odds, orders: bool = False) -> OddsSummary:
 
 
 def analyse(
-    setting: Setting, start: int, wanted: Demand, patience: float = limits.PATIENT_SECONDS
+    compiled: CompiledGame,
+    start: int,
+    wanted: AccuracyRequest,
+    patience: float = limits.PATIENT_SECONDS,
 ) -> Analysis:
     """Fractions are not demanded of the odds beyond two players. `patience` is for each odds."""
     rolls, turns = (  # Turns come last, so that the odds can use their steps.
-        summarise_length(length(setting, (start,), unit, "first", wanted))
+        summarise_length(length(compiled, (start,), unit, "first", wanted))
         for unit in ("rolls", "turns")
     )
     omissions, contests = Omissions(), {}
     for players in (2, 3, 4):
-        demand = replace(wanted, exact=None) if players > 2 and wanted.exact else wanted
-        summary = partial(_odds_summary, setting, (start,) * players)
-        if demand.exact or demand.digits:
-            contests[players] = summary(demand)
+        accuracy = replace(wanted, exact=None) if players > 2 and wanted.exact else wanted
+        summary = partial(_odds_summary, compiled, (start,) * players)
+        if accuracy.exact or accuracy.digits:
+            contests[players] = summary(accuracy)
             continue
-        glance = partial(summary, replace(demand, budget=patience))
+        glance = partial(summary, replace(accuracy, budget=patience))
         if found := omissions.unless_costly(f"odds of {players}", glance):
             contests[players] = found
-    ends = absorption(setting, start, (), wanted)
+    ends = absorption(compiled, start, (), wanted)
     return Analysis(turns, rolls, ends, contests, omissions.reasons)
 
 
-def _odds_summary(setting: Setting, starts: tuple[int, ...], wanted: Demand) -> OddsSummary:
-    return summarise_odds(odds(setting, starts, False, wanted))
+def _odds_summary(
+    compiled: CompiledGame, starts: tuple[int, ...], wanted: AccuracyRequest
+) -> OddsSummary:
+    return summarise_odds(odds(compiled, starts, False, wanted))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..basics.errors import InputError
 from ..basics.values import whole
+from ..queries.compiled import CompiledGame
 from ..queries.lint import warnings
-from ..queries.setting import Setting
 from ..spec.board import Board, by_direction
 from ..spec.rules import Rules
 from .lesson import Lesson
@@ -43,7 +43,7 @@ def choose(lesson: Lesson, seed: object) -> Exercises:
     row = rng.choice(lesson.rolling)
     overshoots = [state for state in lesson.overshoot_rows if state != row]
     shortest = lesson.length.shortest()
-    jumps = rng.sample(sorted(lesson.setting.played.jumps), len(lesson.setting.played.jumps))
+    jumps = rng.sample(sorted(lesson.compiled.played.jumps), len(lesson.compiled.played.jumps))
     return Exercises(
         lesson,
         number,
@@ -63,10 +63,10 @@ def _removable(lesson: Lesson, jump: int) -> bool:
         return False
 
 
-def small_game(seed: object, rules: Mapping[str, object], name: str) -> Setting:
+def small_game(seed: object, rules: Mapping[str, object], name: str) -> CompiledGame:
     """A board with fractions short enough for hand work, or failing that the easiest found."""
     _, rng = _random(seed)
-    found: list[tuple[float, int, Setting]] = []
+    found: list[tuple[float, int, CompiledGame]] = []
     refusal = None
     for _ in range(ATTEMPTS):
         squares = rng.randint(8, 12)
@@ -76,9 +76,11 @@ def small_game(seed: object, rules: Mapping[str, object], name: str) -> Setting:
             "simple", die=rng.choice((2, 2, 3)), overshoot=rng.choice(("bounce", "stay", "win"))
         )
         try:
-            setting = Setting(Board(squares, ladders, snakes, name=name), usual.replace(**rules))
+            compiled = CompiledGame(
+                Board(squares, ladders, snakes, name=name), usual.replace(**rules)
+            )
             if ladders and snakes and all(abs(a - b) > 1 for a, b in ladders + snakes):
-                found.append((_difficulty(setting), len(found), setting))
+                found.append((_difficulty(compiled), len(found), compiled))
         except InputError as error:
             refusal = error
         if found and found[-1][0] <= 1:
@@ -88,13 +90,13 @@ def small_game(seed: object, rules: Mapping[str, object], name: str) -> Setting:
     return min(found)[2]
 
 
-def _difficulty(setting: Setting) -> float:
+def _difficulty(compiled: CompiledGame) -> float:
     """At most 1 for a sound game that is fit for hand work, with any one jump removed too."""
-    lesson = Lesson(setting)
-    if warnings(setting):
+    lesson = Lesson(compiled)
+    if warnings(compiled):
         return float("inf")
     worst = 0.0
-    for each in [lesson, *map(lesson.without, setting.board.jumps)]:
+    for each in [lesson, *map(lesson.without, compiled.board.jumps)]:
         if each.stuck:
             return float("inf")
         means = each.turns_left(each.states).values()

@@ -12,18 +12,18 @@ from flint import fmpq
 from ..basics import limits
 from ..basics.errors import LimitError
 from ..basics.numbers import Exact, Number
+from ..chain.hitting_time import HittingTime
+from ..chain.linear.gth import GthFactors, Tick
+from ..chain.precision.ladder import AccuracyRequest, evaluate
 from ..model.moves import MISSING, Move
 from ..queries.absorption import Absorption, absorption
+from ..queries.compiled import CompiledGame
 from ..queries.length import Length, length
 from ..queries.matrix import Matrix, exact, matrix
 from ..queries.odds import odds
-from ..queries.setting import Setting
-from ..queries.squares import whereabouts
+from ..queries.squares import position_distribution
 from ..queries.summaries import Omissions
 from ..simulation import simulate
-from ..solvers.course import Course
-from ..solvers.elimination import Elimination, Tick
-from ..solvers.precision import Demand, settle
 from ..spec.rules import OVERSHOOTS
 
 BLACKBOARD_STATES = 15  # up to here, every row and matrix is shown
@@ -50,15 +50,15 @@ class Run(NamedTuple):
 class Lesson:
     """States are those of the move table. A state from which no end can be reached is stuck."""
 
-    def __init__(self, setting: Setting) -> None:
-        if setting.board.squares > limits.PICTURE_SQUARES:
+    def __init__(self, compiled: CompiledGame) -> None:
+        if compiled.board.squares > limits.PICTURE_SQUARES:
             raise LimitError(
                 f"a lesson is limited to {limits.PICTURE_SQUARES:,} squares, and this board has "
-                f"{setting.board.squares:,}. Use a smaller board, or `analyze`."
+                f"{compiled.board.squares:,}. Use a smaller board, or `analyze`."
             )
-        self.setting, self.table = setting, setting.moves
+        self.compiled, self.table = compiled, compiled.moves
         table, chain = self.table, self.table.turns
-        self.start = table.state(setting.rules.start)
+        self.start = table.state(compiled.rules.start)
         reached = chain.reachable([self.start])
         self._leaving = chain.reaching(np.arange(chain.ends) + len(table))
         entered = np.zeros_like(reached)
@@ -121,12 +121,12 @@ class Lesson:
             for tail, head in nx.utils.pairwise(path)
         ]
         chain = self.table.turns
-        rolls = Elimination(chain, ~chain.ticks, fmpq).solve_left({state: fmpq(1)})
+        rolls = GthFactors(chain, ~chain.ticks, fmpq).solve_left({state: fmpq(1)})
         ordered = {it: exact(rolls[it]) for it in sorted(rolls, key=lambda it: len(routes[it]))}
         return Run(state, moves, exact(1 - 1 / rolls[state]), ordered)
 
     @cached_property
-    def telling_run(self) -> Run | None:
+    def example_run(self) -> Run | None:
         """A short circle of extra rolls if there is one, and otherwise a short run."""
         graph = self._extra_rolls
         circles = (part for part in nx.strongly_connected_components(graph) if len(part) > 1)
@@ -173,7 +173,7 @@ class Lesson:
         if self.small:
             return self.states
         telling = [self.start, self.jump_row, *self.overshoot_rows[:1]]
-        return sorted({*telling, *([self.telling_run.state] if self.telling_run else [])})
+        return sorted({*telling, *([self.example_run.state] if self.example_run else [])})
 
     def turns_left(self, states: list[int]) -> dict[int, Number]:
         """The mean turns until the game is over, whether won, trapped or stuck."""
@@ -181,7 +181,7 @@ class Lesson:
         labels = np.full(len(self._leaving), len(playing))
         labels[playing] = np.arange(len(playing))
         chain = self.table.turns.relabelled(playing, labels, ends=1)
-        return self._moments(Course(chain, labels[states], len(playing)), states, 1)
+        return self._moments(HittingTime(chain, labels[states], len(playing)), states, 1)
 
     @cached_property
     def turns_in_all(self) -> Number:
@@ -189,19 +189,20 @@ class Lesson:
         return self.turns_left([self.start])[self.start]
 
     def finish_chances(self, states: list[int]) -> dict[int, Number]:
-        return self._moments(Course(self.table.turns, states, self.table.goal), states, 0)
+        return self._moments(HittingTime(self.table.turns, states, self.table.goal), states, 0)
 
     @staticmethod
-    def _moments(course: Course, states: list[int], power: int) -> dict[int, Number]:
-        found = settle(
-            lambda level: [course.moment(it, power, level) for it in course.starts], Demand()
+    def _moments(hitting: HittingTime, states: list[int], power: int) -> dict[int, Number]:
+        found = evaluate(
+            lambda precision: [hitting.moment(it, power, precision) for it in hitting.starts],
+            AccuracyRequest(),
         )
         return dict(zip(states, found, strict=True))
 
     @cached_property
     def matrix(self) -> Matrix:
         """By turns. Stuck states count as ends, so that N exists."""
-        whole = matrix(self.setting, self.setting.rules.start, "turn", expand=False)
+        whole = matrix(self.compiled, self.compiled.rules.start, "turn", expand=False)
         stuck = {self.table.label(state) for state in self.stuck}
         states = [it._replace(absorbing=it.absorbing or it.label in stuck) for it in whole._sources]
         order = sorted(range(len(states)), key=lambda index: states[index].absorbing)
@@ -211,14 +212,18 @@ class Lesson:
 
     @cached_property
     def length(self) -> Length:
-        return length(self.setting, (self.setting.rules.start,), "turns", "first", Demand())
+        return length(
+            self.compiled, (self.compiled.rules.start,), "turns", "first", AccuracyRequest()
+        )
 
     @cached_property
     def absorption(self) -> Absorption:
-        return absorption(self.setting, self.setting.rules.start, (), Demand())
+        return absorption(self.compiled, self.compiled.rules.start, (), AccuracyRequest())
 
-    def whereabouts(self, turns: int) -> dict[int, Number]:
-        chances = whereabouts(self.table, self.setting.rules.start, turns, Demand())
+    def position_distribution(self, turns: int) -> dict[int, Number]:
+        chances = position_distribution(
+            self.table, self.compiled.rules.start, turns, AccuracyRequest()
+        )
         return {square: chance for square, chance in enumerate(chances) if chance}
 
     @cached_property
@@ -236,14 +241,16 @@ class Lesson:
         return turns[:-1]
 
     def without(self, jump: int) -> "Lesson":
-        return Lesson(Setting(self.setting.board.with_jumps(remove=[jump]), self.setting.rules))
+        return Lesson(
+            CompiledGame(self.compiled.board.with_jumps(remove=[jump]), self.compiled.rules)
+        )
 
     @cached_property
     def first_seat(self) -> Number | None:
         """Its chance in a game of two, if that is quick to find."""
-        starts, wanted = (self.setting.rules.start,) * 2, Demand(budget=5)
+        starts, wanted = (self.compiled.rules.start,) * 2, AccuracyRequest(budget=5)
         return Omissions().unless_costly(
-            "", lambda: odds(self.setting, starts, False, wanted).win[0]
+            "", lambda: odds(self.compiled, starts, False, wanted).win[0]
         )
 
     @cached_property
@@ -251,5 +258,5 @@ class Lesson:
         """The mean of the finished games in a seeded simulation, if that is quick."""
         if not self.turns_in_all < 1000:
             return None
-        turns = simulate(self.setting, [self.setting.rules.start], TRIAL_GAMES, seed=0).turns
+        turns = simulate(self.compiled, [self.compiled.rules.start], TRIAL_GAMES, seed=0).turns
         return float(turns[np.isfinite(turns)].mean()) if np.isfinite(turns).any() else None

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ..basics.progress import track
 from . import mistakes
+from .faulty_models import FaultyModels
 from .mistakes import Mistake
 from .profile import Profile
 from .statistics import Sample, combined
-from .suspects import Suspects
 from .verdict import Cause
 
 SINGLE_SECONDS = 60.0  # for the single mistakes
@@ -41,20 +41,20 @@ class _Scored(NamedTuple):
         return self.likelihood + math.log(self.mistake.weight)
 
 
-def diagnose(suspects: Suspects, sample: Sample, alpha: float) -> Diagnosis:
-    singles = [*suspects.mistakes(), *mistakes.of_counting(suspects.unit, suspects.seats)]
+def diagnose(models: FaultyModels, sample: Sample, alpha: float) -> Diagnosis:
+    singles = [*models.mistakes(), *mistakes.of_counting(models.unit, models.seats)]
     if sample.finished:
-        singles += mistakes.of_capping(suspects.unit, _caps(sample, suspects.expected))
+        singles += mistakes.of_capping(models.unit, _caps(sample, models.expected))
     else:
         singles = [single for single in singles if not single.changes_only_lengths]
-    budget = _Budget(suspects)
+    budget = _Budget(models)
     affordable = budget.covered(singles, SINGLE_SECONDS)
-    first = _scored(suspects, sample, affordable, "Trying each mistake")
-    further = budget.covered(mistakes.of_typing(suspects.setting.played), FURTHER_SECONDS)
+    first = _scored(models, sample, affordable, "Trying each mistake")
+    further = budget.covered(mistakes.of_typing(models.compiled.played), FURTHER_SECONDS)
     every = [it.mistake for it in sorted(first, key=lambda it: -it.score)]
     further += budget.covered(_joined(product(every[:3], every)), FURTHER_SECONDS / 2)
     further += budget.covered(_joined(combinations(every[3:], 2)), FURTHER_SECONDS / 2)
-    scored = first + _scored(suspects, sample, further, "Trying typos and pairs")
+    scored = first + _scored(models, sample, further, "Trying typos and pairs")
     causes, conclusive = _fitting(scored, set(affordable), sample, alpha)
     return Diagnosis(causes, conclusive, len(affordable + further), len(singles) - len(affordable))
 
@@ -69,15 +69,15 @@ def _caps(sample: Sample, expected: Profile) -> list[int]:
 class _Budget:
     """Mistakes that differ only in how the games are recorded share one solve."""
 
-    def __init__(self, suspects: Suspects) -> None:
-        self._suspects, self._paid = suspects, {frozenset[object]()}
+    def __init__(self, models: FaultyModels) -> None:
+        self._models, self._paid = models, {frozenset[object]()}
 
     def covered(self, candidates: Iterable[Mistake], seconds: float) -> list[Mistake]:
         """As many as so many seconds cover, the most common first."""
         chosen = []
         for candidate in sorted(candidates, key=lambda it: (-it.weight, it.name)):
-            game = self._suspects.game_of(candidate)
-            cost = 0 if game in self._paid else self._suspects.seconds(candidate)
+            game = self._models.game_of(candidate)
+            cost = 0 if game in self._paid else self._models.seconds(candidate)
             if cost <= seconds:
                 chosen.append(candidate)
                 self._paid.add(game)
@@ -90,13 +90,13 @@ def _joined(pairs: Iterable[tuple[Mistake, Mistake]]) -> set[Mistake]:
 
 
 def _scored(
-    suspects: Suspects, sample: Sample, candidates: list[Mistake], label: str
+    models: FaultyModels, sample: Sample, candidates: list[Mistake], label: str
 ) -> list[_Scored]:
-    profiles = ((it, suspects.profile(it)) for it in track(candidates, label))
+    profiles = ((it, models.profile(it)) for it in track(candidates, label))
     return [
         _Scored(sample.log_likelihood(profile), candidate, profile)
         for candidate, profile in profiles
-        if profile is not None and not profile.same_as(suspects.expected)
+        if profile is not None and not profile.same_as(models.expected)
     ]
 
 

@@ -16,17 +16,17 @@ from ..basics import limits
 from ..basics.errors import InputError, listing, quote
 from ..basics.numbers import Exact
 from ..basics.progress import track
+from ..chain.precision.ladder import AccuracyRequest
 from ..model import matrices
 from ..model.moves import MoveTable
+from ..queries.compiled import CompiledGame
 from ..queries.length import length
-from ..queries.setting import Setting
 from ..readers.matrices import GivenMatrix, matrix_of, read_matrix
 from ..readers.source import opened
-from ..solvers.precision import Demand
 from . import mistakes
+from .faulty_models import FaultyGames
 from .mistakes import Mistake
 from .profile import profile
-from .suspects import Games
 from .verdict import Cause, Check, Verdict, WrongEntry
 
 Rows: TypeAlias = dict[str, dict[str, float]]  # by the labels of states
@@ -48,14 +48,14 @@ class _Reading(NamedTuple):
 
 
 def verify_matrix(
-    setting: Setting, given: Any, unit: str | None, alpha: float, search: bool
+    compiled: CompiledGame, given: Any, unit: str | None, alpha: float, search: bool
 ) -> Verdict:
     if isinstance(given, str | PathLike):
         with opened(given) as source:
             matrix = read_matrix(source)
     else:
         matrix = matrix_of(given)
-    table, tolerance = setting.moves, _Tolerance(matrix)
+    table, tolerance = compiled.moves, _Tolerance(matrix)
     steps = ["roll"] if unit == "rolls" else ["turn"] if unit else ["turn", "roll"]
     exact = {step: _exact_rows(table, step) for step in steps}
     right = {step: _floats(rows) for step, rows in exact.items()}
@@ -75,7 +75,7 @@ def verify_matrix(
         )
         for source, target in tolerance.wrong(reading.rows, right[reading.step])
     ]
-    causes = _causes(setting, reading, tolerance, wrong) if wrong and search else ()
+    causes = _causes(compiled, reading, tolerance, wrong) if wrong and search else ()
     idle = [label for label in reading.rows if label not in right[reading.step]]
     notes = [f"No piece reaches {_some(idle)}, so those rows are not judged."] if idle else []
     if absent := [label for label in right[reading.step] if label not in reading.rows]:
@@ -91,7 +91,7 @@ def verify_matrix(
         players=1,
         alpha=alpha,
         expected_mean=length(
-            setting, (setting.rules.start,), unit, "first", Demand(exact=False)
+            compiled, (compiled.rules.start,), unit, "first", AccuracyRequest(exact=False)
         ).mean(),
         read_as=f"{how} {matrix.source.ledger.note()}".strip(),
         evidence="matrix",
@@ -235,16 +235,16 @@ class _Tolerance:
 
 
 def _causes(
-    setting: Setting, reading: _Reading, tolerance: _Tolerance, wrong: list[WrongEntry]
+    compiled: CompiledGame, reading: _Reading, tolerance: _Tolerance, wrong: list[WrongEntry]
 ) -> tuple[Cause, ...]:
     """The mistake that mends the most entries is kept, and joined to others until none is wrong."""
-    games, table = Games(setting, seats=1), setting.moves
+    games, table = FaultyGames(compiled, seats=1), compiled.moves
     if _jumps_are_steps(table, reading, tolerance):
         mean = _mean(table, reading.step, with_jumps=True)
         return (Cause("each snake or ladder takes a step of its own", mean, 1.0),)
     touched = {int(each.target) for each in wrong if each.target.isdigit()}
     typos = (
-        typo for typo in mistakes.of_typing(setting.played) if _squares_in(typo, table) <= touched
+        typo for typo in mistakes.of_typing(compiled.played) if _squares_in(typo, table) <= touched
     )
     singles = sorted(
         [*games.mistakes(), *typos, *_read_off(table, wrong)], key=lambda each: -each.weight

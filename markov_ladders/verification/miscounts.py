@@ -12,13 +12,13 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from ..basics.errors import LimitError
+from ..chain.distribution.first_passage import FirstPassage
+from ..chain.hitting_time import HittingTime
+from ..chain.race.duration import RaceDuration
+from ..chain.race.outcomes import Race
+from ..chain.weighted import Array, WeightedChain
+from ..model.capture.tensor_game import by_round
 from ..model.moves import MISSING, MoveTable
-from ..solvers.chain import Array, Chain
-from ..solvers.coupled import by_round
-from ..solvers.course import Course
-from ..solvers.race import Race
-from ..solvers.race_law import RaceLaw
-from ..solvers.timeline import Timeline
 
 NEGLIGIBLE = 1e-13
 
@@ -51,9 +51,11 @@ def _with_delays(table: MoveTable, seats: int, unit: str, most: int) -> tuple[Ar
     for delay, edge in enumerate(edges):
         delays[delay], following.flat[edge] = following.flat[edge], len(chain) + delay
     ticks = np.vstack([chain.ticks, np.ones_like(delays, dtype=bool)])
-    chain = Chain(np.vstack([following, delays]), ticks, chain.weights, chain.ends)
-    course = Course(chain, [table.state(table.rules.start)], goal=len(chain))
-    turns = RaceLaw(Race(Timeline(course), course.starts * seats), each=True).masses(most)
+    chain = WeightedChain(np.vstack([following, delays]), ticks, chain.weights, chain.ends)
+    hitting = HittingTime(chain, [table.state(table.rules.start)], goal=len(chain))
+    turns = RaceDuration(Race(FirstPassage(hitting), hitting.starts * seats), each=True).masses(
+        most
+    )
     rounds = by_round(turns, seats)
     return np.append(0, rounds.sum(axis=1)) if unit == "rounds" else turns, rounds.sum(axis=0)
 
@@ -87,10 +89,10 @@ def _follow(
     `here` has a row for each state and end, and a column for each tally from `least` on.
     """
     states, turn = len(table), _turn_by_tally(table, steps)
-    hopeful = np.flatnonzero(table.turns.reaching([table.goal])[:states])
+    can_reach_goal = np.flatnonzero(table.turns.reaching([table.goal])[:states])
     here, least = np.eye(1, states + len(table.ends), table.state(table.rules.start)).T, 0
     won, going = [np.zeros(1)], [np.ones(1)]
-    while here[hopeful].sum() * going[-1].sum() ** (seats - 1) > NEGLIGIBLE:
+    while here[can_reach_goal].sum() * going[-1].sum() ** (seats - 1) > NEGLIGIBLE:
         if len(won) > most or len(won) * here.size > 2e8:
             raise LimitError("these games are too long for their tallies to be followed.")
         width, before = here.shape[1], here

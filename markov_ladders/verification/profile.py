@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ..chain.precision.ladder import AccuracyRequest
+from ..chain.weighted import Array
+from ..model.capture.tensor_game import by_round
 from ..model.moves import MoveTable
-from ..queries.contest import length_law
-from ..solvers.chain import Array
-from ..solvers.coupled import by_round
-from ..solvers.precision import Demand
+from ..queries.multiplayer import length_distribution
 from .miscounts import miscounted
 
 
@@ -63,10 +63,10 @@ def profile(
     if counted:
         return Profile(*miscounted(table, seats, unit, counted, most))
     clock = "rolls" if unit == "rolls" else "turns"
-    pmf = length_law(table, starts, clock, "first", Demand()).masses(most)
+    pmf = length_distribution(table, starts, clock, "first", AccuracyRequest()).masses(most)
     turns = pmf
     if seats > 1 and clock == "rolls":
-        turns = length_law(table, starts, "turns", "first", Demand()).masses(most)
+        turns = length_distribution(table, starts, "turns", "first", AccuracyRequest()).masses(most)
     rounds = by_round(turns, seats)
     if unit == "rounds":
         pmf = np.append(0, rounds.sum(axis=1))

@@ -7,9 +7,9 @@ from functools import cache
 from ..model.moves import MoveTable
 from ..readers.results.evidence import Roll
 from .diagnosis import MOST_CAUSES
+from .faulty_models import FaultyModels
+from .log_checker import LogChecker
 from .mistakes import Mistake, extra_jump, mistake, wrong_end, wrong_start
-from .referee import Referee
-from .suspects import Suspects
 from .tails import any_stopping
 from .verdict import Cause, Check, WrongLine, check
 
@@ -30,7 +30,7 @@ class Replay:
     ) -> None:
         self._table, self._seats, self._counts_turns = table, seats, counts_turns
         self._names = names
-        self.referee = Referee(table, seats, counts_turns, names)
+        self.checker = LogChecker(table, seats, counts_turns, names)
         self.first_wrong: WrongLine | None = None
         self._throws: Counter[int] = Counter()
         self._moves: dict[tuple[int, int, int], None] = {}
@@ -52,11 +52,11 @@ class Replay:
         if before is not None and roll.after is not None and len(self._moves) < KEPT_MOVES:
             self._moves[before, roll.total, roll.after] = None
         if self.first_wrong is None:
-            games = self.referee.games
-            if objection := self.referee.objection(roll):
+            games = self.checker.games
+            if objection := self.checker.objection(roll):
                 self.first_wrong = WrongLine(roll.line, objection)
                 self._wrong = roll._replace(before=before)
-            if self.referee.games > games:
+            if self.checker.games > games:
                 self._kept.clear()
             self._kept.append(roll)
         elif self._room:
@@ -84,23 +84,23 @@ class Replay:
         finding = f"{worst} is {seen:.2%} of throws against {due:.2%}"
         return check("die", pvalue, finding)
 
-    def causes(self, suspects: Suspects, alpha: float) -> tuple[Cause, ...]:
+    def causes(self, models: FaultyModels, alpha: float) -> tuple[Cause, ...]:
         """The mistakes that make every kept roll and move legal, and mend what was wrong."""
-        candidates = [*self._read_off(), *suspects.mistakes()]
+        candidates = [*self._read_off(), *models.mistakes()]
         if self._counts_turns:
             candidates.append(mistake("the count is of rolls, not turns", 0.05, unit="rolls"))
         found: dict[tuple[object, ...], Cause] = {}
         for candidate in sorted(candidates, key=lambda it: -it.weight)[: 10**7 // len(self._table)]:
             if self.first_wrong is None and "die" not in dict(candidate.changes):
                 continue
-            table = suspects.table(candidate)
+            table = models.table(candidate)
             if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
                 continue
             pvalue = self._die(table).pvalue
             changes = set(candidate.changes)
             if any(changes >= set(simpler) for simpler in found):
                 continue
-            if pvalue > alpha and (profile := suspects.profile(candidate)):
+            if pvalue > alpha and (profile := models.profile(candidate)):
                 found.setdefault(candidate.changes, Cause(candidate.name, profile.mean, pvalue))
         return tuple(found.values())[:MOST_CAUSES]
 
@@ -120,8 +120,8 @@ class Replay:
             yield wrong_start(start, end, landing, 0.001)
 
     def _allows(self, table: MoveTable, counts_turns: bool) -> bool:
-        referee = Referee(table, self._seats, counts_turns and self._counts_turns, self._names)
-        if any(referee.objection(roll) for roll in self._kept):
+        checker = LogChecker(table, self._seats, counts_turns and self._counts_turns, self._names)
+        if any(checker.objection(roll) for roll in self._kept):
             return False
 
         @cache

@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri, xlogy
 
+from ..chain.distribution.float_pmf import FLOOR
+from ..chain.weighted import Array
 from ..readers.results.evidence import NOBODY, Evidence, Rounded
-from ..solvers.chain import Array
-from ..solvers.sketch import FLOOR
 from . import summaries
 from .profile import Profile
 from .tails import Total, binomial

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..chain.weighted import Array
 from ..readers.results.evidence import FIGURES, Rounded, Summary
-from ..solvers.chain import Array
 from .profile import Profile
 from .tails import Total, at_least, chernoff
 from .verdict import Check, check

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import betainc, betaincc, gammaln, logsumexp, ndtri
 
-from ..solvers.chain import Array
-from ..solvers.sketch import FLOOR
+from ..chain.distribution.float_pmf import FLOOR
+from ..chain.weighted import Array
 
 MOST_POINTS = 2**22
 FFT_SLACK = 1e-10  # well above the rounding of the transforms

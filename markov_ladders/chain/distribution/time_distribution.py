@@ -1,0 +1,116 @@
+"""The law of a length of time, and the searches for its quantiles and its mode."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+
+from flint import arb, fmpq
+
+from ..precision.ladder import MACHINE_BITS, Precision, Real, at_least, decide, run, sign
+from ..weighted import Array
+
+
+class TimeDistribution(ABC):
+    """A random time of 1 or more, which is infinite if the game never finishes."""
+
+    @property
+    @abstractmethod
+    def sure(self) -> bool:
+        """Whether it is finite for certain."""
+
+    @property
+    @abstractmethod
+    def shortest(self) -> int | None:
+        """The least possible time."""
+
+    @property
+    @abstractmethod
+    def longest_if_bounded(self) -> int:
+        """If a longer finite time is possible, then so are times of any length."""
+
+    @abstractmethod
+    def moment(self, power: int, precision: Precision) -> Real:
+        """The sum of time^power times its chance, over the finite times."""
+
+    @abstractmethod
+    def pmf(self, time: int, precision: Precision) -> Real: ...
+
+    @abstractmethod
+    def cdf(self, time: int, precision: Precision) -> Real: ...
+
+    @abstractmethod
+    def sf(self, time: int, precision: Precision) -> Real: ...
+
+    @abstractmethod
+    def pending(self, time: int, precision: Precision) -> Real:
+        """At least the chance of a later finite time."""
+
+    @abstractmethod
+    def masses(self, most: int) -> Array:
+        """The pmf from time 0 as in `sketch`, if it dies away within `most` times or so."""
+
+    def afford_search(self, precision: Precision) -> None:  # noqa: B027
+        """Refuse at once if a search over time would be too long."""
+
+    def mean(self, precision: Precision) -> Real:
+        """Of the finite times."""
+        return self.moment(1, precision) / self.moment(0, precision)
+
+    def variance(self, precision: Precision) -> Real:
+        """Of the finite times."""
+        mean = self.mean(precision)
+        return self.moment(2, precision) / self.moment(0, precision) - mean * mean
+
+    def quantile(self, share: fmpq, budget: float) -> int | None:
+        """The least time whose cdf reaches the share, if any does."""
+
+        def reached(time: int) -> bool:
+            return decide(partial(self._reached, time, share), budget)
+
+        run(self.afford_search, Precision(MACHINE_BITS, budget))
+        excess = decide(lambda precision: sign(self.moment(0, precision), share), budget)
+        if self.shortest is None or excess < 0:
+            return None
+        if excess == 0 and not reached(self.longest_if_bounded):
+            return None
+        low, high = self.shortest - 1, self.shortest
+        while not reached(high):
+            low, high = high, high + 1 + high // 8 if high < 10**5 else 8 * high
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if reached(middle) else (middle, high)
+        return high
+
+    def _reached(self, time: int, share: fmpq, precision: Precision) -> bool | None:
+        if 2 * share <= 1:
+            return at_least(self.cdf(time, precision), share)
+        return at_least(1 - share, self.sf(time, precision))
+
+    def mode(self, budget: float) -> int | None:
+        """The likeliest time, and the smallest of a tie."""
+        if self.shortest is None:
+            return None
+        best, *rivals = sorted(decide(self.peaks, budget))
+        for rival in rivals:
+            if not decide(partial(self._as_likely, best, rival), budget):
+                best = rival
+        return best
+
+    def _as_likely(self, first: int, second: int, precision: Precision) -> bool | None:
+        return at_least(self.pmf(first, precision), self.pmf(second, precision))
+
+    def peaks(self, precision: Precision) -> list[int] | None:
+        """Every time that may be the likeliest, or None if this level cannot tell."""
+        self.afford_search(precision)
+        time, floor, seen = self.shortest or 1, arb(0), []
+        while True:
+            chance = arb(self.pmf(time, precision))
+            if not chance < floor:
+                seen.append((time, chance))
+                floor = max(floor, chance.lower())
+            if time % 8 == 0:
+                pending = arb(self.pending(time, precision))
+                if pending <= floor:
+                    return [time for time, chance in seen if not chance < floor]
+                if not pending > 0:
+                    return None
+            time += 1

@@ -1,0 +1,1 @@
+"""Proven solutions of a chain's linear equations."""

@@ -1,0 +1,117 @@
+"""Any number of bits of A^-1 c from one float factorisation, and the fractions behind them.
+
+Each pass solves in floats for a few dozen more bits, and takes the residual in integers. The
+residual stays small, so 64-bit arithmetic that wraps around gets it exactly. Nothing here is a
+proof: the caller checks what comes out by substitution.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from flint import fmpz
+from scipy.sparse import csr_array
+
+from ...basics.progress import task
+from ..weighted import Array
+from .sparse_float import FloatSolver, StalledError
+from .vectors import largest
+
+CACHED_LIMBS = 2**16  # how many are transposed at a time, so that they stay in the cache
+
+
+def lift(
+    matrix: csr_array, floats: FloatSolver, column: Array, passes: int, gain: int, left: bool
+) -> Array:
+    """Integers near 2^(passes * gain) A^-1 column. For several passes, gain is in whole bytes."""
+    scale = int(matrix.diagonal().max())
+    excess = max(largest(column).bit_length() - scale.bit_length(), 0)
+    residual, digits = _split(column, excess, gain)
+    matrix = matrix.T if left else matrix
+    slack = 64 * scale * (len(column) if left else 1)
+    limbs = np.empty((len(digits) + passes, len(column)), dtype=np.int64)
+    with task("Solving") as report:
+        for index, limb in enumerate(limbs):
+            digit = digits[index] if index < len(digits) else 0
+            guess = floats.solve(residual * 2.0**gain + digit, left)
+            if not abs(guess).max() < 2.0**62:
+                raise StalledError
+            limb[:] = np.rint(guess)
+            if len(limbs) == 1:
+                return np.asarray(limb)
+            residual = (residual << gain) + digit - matrix @ limb
+            if largest(residual) > slack:
+                raise StalledError
+            report(index / len(limbs))
+    return _join(limbs, gain)
+
+
+def _split(column: Array, bits: int, gain: int) -> tuple[Array, Array]:
+    """The part of each integer above its low `bits` or so, and the rest as digits, high first."""
+    if bits <= 1:
+        return column.astype(np.int64), np.empty((0, len(column)), dtype=np.int64)
+    count, width = -(-bits // gain), gain // 8
+    data = b"".join(int(value).to_bytes(count * width + 8, "little") for value in column)
+    octets = np.frombuffer(data, dtype=np.uint8).reshape(len(column), -1)
+    digits = np.zeros((count, len(column), 8), dtype=np.uint8)
+    digits[:, :, :width] = octets[:, :-8].reshape(len(column), count, width).transpose(1, 0, 2)
+    return octets[:, -8:].copy().view("<i8")[:, 0], digits.view("<i8")[::-1, :, 0]
+
+
+def _join(limbs: Array, gain: int) -> Array:
+    """The integers that have these signed digits, high first."""
+    count, size = limbs.shape
+    for index in range(count - 1, 0, -1):
+        limbs[index - 1] += limbs[index] >> gain
+    width = max(CACHED_LIMBS // count, 1)
+    blocks = (limbs[:, first : first + width] for first in range(0, size, width))
+    return np.fromiter((it for block in blocks for it in _packed(block, gain)), object, size)
+
+
+def _packed(limbs: Array, gain: int) -> Iterator[int]:
+    """Each column as one integer: the low `gain` bits of each limb, and all of the first."""
+    octets = np.ascontiguousarray(limbs[::-1].T, dtype="<i8").view(np.uint8)
+    low = octets.reshape(len(octets), -1, 8)[:, :-1, : gain // 8].view(f"V{gain // 8}")
+    rows = np.hstack([np.ascontiguousarray(low[:, :, 0]).view(np.uint8), octets[:, -8:]])
+    data, width = rows.tobytes(), rows.shape[1]
+    for at in range(0, len(data), width):
+        yield int.from_bytes(data[at : at + width], "little", signed=True)
+
+
+def reconstruct(near: Array, shift: int, error_bits: int) -> tuple[Array, Any]:
+    """Numerators and a common denominator for fractions within 2^error_bits of near / 2^shift.
+
+    It takes 2^shift to be well above the error times the square of that denominator.
+    """
+    denominator, misfit = fmpz(1), int(near.sum())
+    error_bits += len(near).bit_length()
+    for probe in (misfit, near[0], near[len(near) // 2]):
+        denominator *= _denominator(
+            probe * denominator, shift, error_bits + denominator.bit_length()
+        )
+    while True:
+        spare = max(shift - denominator.bit_length() - 64, 0)
+        point = shift - spare
+        scaled = [fmpz(value >> spare) * denominator >> (point - 32) for value in near.tolist()]
+        scaled = np.array(scaled, dtype=object) + 1
+        misfits = np.flatnonzero(scaled & (2**32 - 2) != 0)
+        if not len(misfits):
+            return scaled >> 32, denominator
+        factor = _denominator(
+            near[misfits[0]] * denominator, shift, error_bits + denominator.bit_length()
+        )
+        if factor == 1:
+            raise StalledError
+        denominator *= factor
+
+
+def _denominator(top: Any, shift: int, error_bits: int) -> Any:
+    """The first denominator in the continued fraction of top / 2^shift that fits the error."""
+    above = fmpz(1) << shift
+    remainder = top % above
+    previous, current = fmpz(0), fmpz(1)
+    while remainder.bit_length() > current.bit_length() + error_bits:
+        quotient, rest = divmod(above, remainder)
+        above, remainder = remainder, rest
+        previous, current = current, previous + quotient * current
+    return current

@@ -1,0 +1,1 @@
+"""Independent walkers who move in turn, each with a distribution of their own."""

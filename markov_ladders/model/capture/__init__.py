@@ -1,0 +1,1 @@
+"""Several pieces as one process, for when they are not independent."""

@@ -1,0 +1,1 @@
+"""Answers for other programs: JSON, CSV and exported matrices."""

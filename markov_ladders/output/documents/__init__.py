@@ -1,0 +1,1 @@
+"""What is said, as blocks that any renderer can lay out."""

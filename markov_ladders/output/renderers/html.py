@@ -1,0 +1,148 @@
+"""A document as HTML, with boards in SVG."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from html import escape
+from itertools import starmap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...basics.numbers import integer_text
+from ..documents.blocks import (
+    Atom,
+    Bars,
+    Block,
+    Formulas,
+    Heading,
+    Math,
+    Paragraph,
+    Picture,
+    Power,
+    Space,
+    Symbol,
+    Table,
+    Text,
+    plain,
+    spans,
+)
+from ..drawing import Drawing, Label, Shape
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def _atom(atom: Atom) -> str:
+    """Plain spans, which unlike MathML can break across lines and need no font for mathematics."""
+    match atom:
+        case Symbol(letter, of):
+            return f"<var>{letter}</var>" + (f"<sub>{escape(of)}</sub>" if of else "")
+        case Power(exponent):
+            return f"<sup>{escape(exponent)}</sup>"
+        case Fraction() if atom.denominator > 1:
+            top, bottom = integer_text(atom.numerator), integer_text(atom.denominator)
+            parts = f'<span>{top}</span><span class="slash">/</span><span>{bottom}</span>'
+            return f'<span class="fraction">{parts}</span>'
+    return escape(str(atom))
+
+
+def _math(math: Math) -> str:
+    spaced = " ".join(map(_atom, math.atoms))
+    return spaced.replace("( ", "(").replace(" )", ")").replace(" <sup>", "<sup>")
+
+
+def _text(text: Text) -> str:
+    return "".join(starmap(_span, spans(text)))
+
+
+def _span(piece: str | Math, strong: bool) -> str:
+    inner = _math(piece) if isinstance(piece, Math) else escape(piece)
+    return f"<strong>{inner}</strong>" if strong and inner else inner
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"<h{level}>{_text(text)}</h{level}>"
+        case Paragraph(text):
+            return f"<p>{_text(text)}</p>"
+        case Formulas(lines):
+            return "\n".join(f'<p class="formula">{_math(line)}</p>' for line in lines)
+        case Table():
+            return _table(block)
+        case Bars(rows):
+            bars = [(label, f"{'█' * round(30 * share)} {figure}") for label, share, figure in rows]
+            return _table(Table([], bars, "rl"))
+        case Picture(drawing, _):
+            return f"<figure>{svg(drawing)}</figure>"
+        case Space(lines):
+            return f'<div style="height:{1.5 * lines}em"></div>'
+
+
+def _table(table: Table) -> str:
+    def row(cells: Sequence[Text], tag: str) -> str:
+        sides = ("right" if side == "r" else "left" for side in table.sides)
+        each = (
+            f'<{tag} style="text-align:{side}">{_text(it)}</{tag}>'
+            for it, side in zip(cells, sides, strict=True)
+        )
+        return f"<tr>{''.join(each)}</tr>"
+
+    header = f"<thead>{row(table.header, 'th')}</thead>" if table.header else ""
+    body = "\n".join(row(cells, "td") for cells in table.rows)
+    return f'<div class="table"><table>{header}<tbody>{body}</tbody></table></div>'
+
+
+def svg(drawing: Drawing) -> str:
+    """A cell is 100 units wide, and each carries its square's number as data."""
+
+    def shape(it: Shape, extra: str = "") -> str:
+        points = " ".join(f"{100 * x:.1f},{-100 * y:.1f}" for x, y in it.points)
+        stroke = f' stroke="{it.stroke}" stroke-width="{100 * it.width:g}"' if it.stroke else ""
+        tag = "polygon" if it.fill else "polyline"
+        return f'<{tag} points="{points}" fill="{it.fill or "none"}"{stroke}{extra}/>'
+
+    def label(it: Label) -> str:
+        x, y, size = 100 * it.x, -100 * it.y + 35 * it.size, 100 * it.size
+        where = f'x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
+        return f'<text {where} stroke-width="{22 * it.size:.1f}">{_text(it.text)}</text>'
+
+    box = f"-5 {-100 * drawing.top - 5} {100 * drawing.width + 10} {100 * drawing.height + 10}"
+    return "\n".join(
+        [
+            f'<svg class="board" viewBox="{box}" role="img" '
+            f'aria-label="{escape(plain(drawing.title))}" '
+            f'style="max-width:{max(6 * drawing.width, 14)}em">',
+            *(shape(cell, f' data-square="{square}"') for square, cell in drawing.cells.items()),
+            '<g class="pieces" stroke-linecap="round" stroke-linejoin="round" '
+            'pointer-events="none">',
+            *map(shape, drawing.pieces),
+            '</g><g font-family="sans-serif" font-weight="bold" text-anchor="middle" fill="#222" '
+            'stroke="#fff" stroke-linejoin="round" paint-order="stroke" pointer-events="none">',
+            *map(label, drawing.labels),
+            "</g></svg>",
+        ]
+    )
+
+
+def fragment(blocks: Sequence[Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(Path(__file__).parents[1] / "pages")
+    return Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True
+    )
+
+
+def page(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def render(blocks: Sequence[Block], language: str) -> str:
+    title = next((plain(block.text) for block in blocks if isinstance(block, Heading)), "")
+    return page("document.html", language=language, title=title, body=fragment(blocks))

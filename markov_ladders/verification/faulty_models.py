@@ -1,0 +1,121 @@
+"""The game that a simulator with a given mistake is really playing."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..basics.errors import InputError
+from ..chain.distribution import float_pmf
+from ..model.landings import NOWHERE, Landings, landings
+from ..model.moves import MoveTable
+from ..queries.compiled import CompiledGame
+from ..spec.rules import PARSERS
+from . import mistakes
+from .mistakes import Mistake, mistake
+from .profile import Profile, profile
+
+_AFTERWARDS = ("shift", "cap", "ties")  # changes to the record of a game, which need no solving
+
+
+class FaultyGames:
+    """The game that each mistake makes. Ladders that the right game declines stay declined."""
+
+    def __init__(self, compiled: CompiledGame, seats: int) -> None:
+        self.compiled, self.seats = compiled, seats
+        self._rules = compiled.rules.replace(climb="always")
+
+    def mistakes(self) -> list[Mistake]:
+        """Every single mistake in the rules or the board, other than slips of typing."""
+        if self.compiled.rules.climb == "best":
+            climbing = mistake("every ladder is climbed", 0.1, climb="always")
+        else:
+            climbing = mistake("ladders that cost turns are declined", 0.001, climb="best")
+        return [
+            *mistakes.of_rules(self._rules, self.seats),
+            *mistakes.of_board(self.compiled.played),
+            *mistakes.of_moving(),
+            climbing,
+        ]
+
+    def table(self, suspect: Mistake) -> MoveTable | None:
+        """The suspect's moves, unless its game cannot be played."""
+        changes: dict[Any, Any] = dict(suspect.changes)
+        board = self.compiled.board if "climb" in changes else self.compiled.played
+        rules = {key: value for key, value in changes.items() if key in PARSERS}
+        parts = {key: changes[key] for key in ("squares", "traps", "miss_turn") if key in changes}
+        jumps = {key: value for key, value in changes.items() if isinstance(key, int)}
+        try:
+            if parts or jumps:
+                last = parts.get("squares", board.squares)
+                ends = {**board.jumps, **jumps}
+                kept = [(at, min(to, last)) for at, to in ends.items() if to is not None]
+                board = board._rebuilt(kept, **parts)
+            compiled = CompiledGame(board, self._rules.replace(**rules) if rules else self._rules)
+            if "added_twice" in changes:
+                return _added_twice(compiled, jumps=changes["added_twice"] == "jumping")
+            return compiled.moves
+        except InputError:
+            return None
+
+
+class FaultyModels(FaultyGames):
+    """The lengths that each mistake gives. Each is solved once."""
+
+    def __init__(self, compiled: CompiledGame, seats: int, unit: str, expected: Profile) -> None:
+        super().__init__(compiled, seats)
+        self.unit, self.expected = unit, expected
+        self._solved: dict[frozenset[Any], Profile | None] = {frozenset(): expected}
+
+    def game_of(self, suspect: Mistake) -> frozenset[Any]:
+        """The changes that need solving."""
+        return frozenset(change for change in suspect.changes if change[0] not in _AFTERWARDS)
+
+    def seconds(self, suspect: Mistake) -> float:
+        """An estimate for solving the suspect."""
+        changes: dict[Any, Any] = dict(suspect.changes)
+        table, rules = self.compiled.moves, self._rules
+        squares = table.board.squares - len(table.board.jumps)
+        states = squares * (changes.get("streak_limit", rules.streak_limit) or 1)
+        times = len(self.expected.pmf) * (self.seats if self.unit == "rounds" else 1)
+        joint = changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
+        if self.seats > 1 and joint:
+            states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
+        tallies = 300 if self.seats > 1 and "counted" in changes else 1
+        return tallies * float_pmf.seconds(states, len(table.throws), times // self.seats)
+
+    def profile(self, suspect: Mistake) -> Profile | None:
+        key, changes = self.game_of(suspect), dict[Any, Any](suspect.changes)
+        if key not in self._solved:
+            self._solved[key] = self._solve(suspect, changes)
+        found = self._solved[key]
+        if found is None:
+            return None
+        if changes.get("ties") == "last":
+            found = replace(found, wins=found.wins[::-1])
+        elif "ties" in changes:
+            found = replace(found, wins=np.full(self.seats, found.wins.mean()))
+        if "shift" in changes:
+            found = found.shifted(changes["shift"])
+        return found.capped(*changes["cap"]) if "cap" in changes else found
+
+    def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
+        table, most = self.table(suspect), 16 * len(self.expected.pmf) + 2_000
+        try:
+            unit, counted = changes.get("unit", self.unit), changes.get("counted")
+            return None if table is None else profile(table, self.seats, unit, most, counted)
+        except InputError:  # Its games are far too long to be taken for these.
+            return None
+
+
+def _added_twice(compiled: CompiledGame, jumps: bool) -> MoveTable:
+    """A piece that lands where no jump starts moves by its roll once more."""
+    board = compiled.played
+    once = landings(board, compiled.rules, ())
+    second = once.rest, np.arange(once.rest.shape[1])
+    again = (once.landing == once.rest) & (once.rest < board.squares)
+    again &= once.landing[second] != NOWHERE
+    landing = np.where(again, once.landing[second], once.landing)
+    rest = np.where(again, once.rest[second] if jumps else landing, once.rest)
+    jumping = np.where(again, once.jumping[second] & jumps, once.jumping)
+    return MoveTable(board, compiled.rules, given=Landings(landing, jumping, rest))
