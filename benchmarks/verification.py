@@ -75,7 +75,7 @@ def wrong_jumps() -> Iterator[Faulty]:
         yield "missing jump", [f"from {start} is missing"], replaced()
         if end < 100:
             yield "reversed jump", [f"from {start} is reversed"], replaced(add={end: start})
-        typo = rng.choice([it for it in range(end % 10 or 10, 100, 10) if it not in (end, *jumps)])
+        typo = rng.choice([at for at in range(end % 10 or 10, 100, 10) if at not in (end, *jumps)])
         words = [f"from {start} is mistyped: it ends on {typo},"]
         yield "mistyped jump", words, replaced(add={start: typo})
 
@@ -86,19 +86,19 @@ def faulty_simulators() -> Iterator[Faulty]:
     yield from wrong_jumps()
     yield "no snake after a bounce", ["after a bounce"], playing(jump_after_bounce=False)
     yield "counting", ["of rolls"], lambda seed: GAME.simulate(GAMES, seed=seed).rolls
-    yield "counting", ["one short"], playing(lambda it: it - 1)
-    yield "counting", ["one too many"], playing(lambda it: it + 1)
+    yield "counting", ["one short"], playing(lambda turns: turns - 1)
+    yield "counting", ["one too many"], playing(lambda turns: turns + 1)
     yield "counting", ["counted as a move"], counting_jumps
     for cap in (50, 100):
         yield "a cap", [f"cut off at {cap} "], playing(partial(np.minimum, cap))
-        yield "a cap", ["dropped"], playing(lambda it, cap=cap: it[it <= cap])
+        yield "a cap", ["dropped"], playing(lambda turns, cap=cap: turns[turns <= cap])
     for low, high in ((0, 5), (1, 7), (1, 5)):
         yield "the die", [f"from {low} to {high}"], playing(die=range(low, high + 1))
     yield "other rules", ["start on 1"], playing(start=1)
     yield "other rules", ["needs a 6"], playing(enter_on=[6])
     yield "other rules", ["a 1 or a 6 earns"], playing(roll_again=[1, 6])
     yield "other rules", ["third", "the start"], playing(streak_limit=3, streak_penalty="restart")
-    yield "pairs", ["roll wins", "one short"], playing(lambda it: it - 1, overshoot="win")
+    yield "pairs", ["roll wins", "one short"], playing(lambda turns: turns - 1, overshoot="win")
     yield "pairs", ["stays put", "87 is missing"], playing(overshoot="stay", remove=[87])
     yield "pairs", ["28 is missing", "49 is missing"], playing(remove=[28, 49])
 

@@ -8,37 +8,52 @@ import pytest
 
 from markov_ladders import Board, Game, Rules, load
 
-from .helpers import DATA, game_of, holds
+from .helpers import DATA, holds
 
 
-def cases(name, key):
-    found = map(json.loads, (DATA / name).read_text().splitlines())
-    return [case for case in found if key in case]
+def cases(key):
+    """The cases that give this figure, each named by its file and line."""
+    return [
+        pytest.param(case, id=f"{path.stem}-{line}")
+        for path in sorted(DATA.glob("*.jsonl"))
+        for line, case in enumerate(map(json.loads, path.read_text().splitlines()), start=1)
+        if key in case
+    ]
 
 
 @pytest.mark.parametrize("exact", [True, False])
-@pytest.mark.parametrize("case", cases("reference.jsonl", "finish"))
+@pytest.mark.parametrize("case", cases("finish"))
 def test_lengths_and_ends_agree_with_a_dense_solver(case, exact):
-    game = game_of(case["board"])
+    game = load(case["board"])
     turns, rolls = (game.length(unit, exact=exact) for unit in ("turns", "rolls"))
-    ends = game.absorption(exact=exact)
     found = [
         (turns.finish(), case["finish"]),
         (turns.mean_if_finished(), case["mean_if_finished"]),
         (turns.var_if_finished(), case["variance_if_finished"]),
         (rolls.mean_if_finished(), case["mean_rolls_if_finished"]),
-        (turns.cdf(5), case["within_5_turns"]),
-        *((chance, case["absorbed"].get(str(end), 0)) for end, chance in ends.items()),
     ]
+    if "absorbed" in case:
+        ends = game.absorption(exact=exact)
+        found.append((turns.cdf(5), case["within_5_turns"]))
+        found += [(chance, case["absorbed"].get(str(end), 0)) for end, chance in ends.items()]
     for number, truth in found:
         assert isinstance(number, Fraction) == exact
         assert holds(number, Fraction(truth))
 
 
+@pytest.mark.parametrize("case", cases("snakes"))
+def test_counts_agree_with_a_dense_solver(case):
+    game = load(case["board"])
+    for event in ("snakes", "ladders", "bounces"):
+        count = game.count(event, exact=True)
+        found = {"mean": count.mean(), "variance": count.var(), "none": count.none()}
+        assert found == {name: Fraction(truth) for name, truth in case[event].items()}
+
+
 @pytest.mark.parametrize("exact", [None, False])
-@pytest.mark.parametrize("case", cases("reference.jsonl", "win_of_2"))
+@pytest.mark.parametrize("case", cases("win_of_2"))
 def test_odds_agree_with_a_dense_solver(case, exact):
-    game = game_of(case["board"])
+    game = load(case["board"])
     for players in (2, 3):
         odds = game.odds(players, exact=exact)
         assert list(map(float, odds.win)) == pytest.approx(case[f"win_of_{players}"], abs=1e-10)
@@ -48,15 +63,15 @@ def test_odds_agree_with_a_dense_solver(case, exact):
         )
 
 
-@pytest.mark.parametrize("case", cases("reference.jsonl", "declined"))
+@pytest.mark.parametrize("case", cases("declined"))
 def test_best_climbing_agrees_with_a_dense_solver(case):
-    game = game_of(case["board"])
+    game = load(case["board"])
     assert (game.length().mean(), list(game.declined)) == (Fraction(case["mean"]), case["declined"])
 
 
-@pytest.mark.parametrize("case", cases("published.jsonl", "published"), ids=lambda it: it["source"])
+@pytest.mark.parametrize("case", cases("published"))
 def test_published_figures_are_met_to_their_last_digit(case):
-    game, figure = game_of(case["board"]), case["published"]
+    game, figure = load(case["board"]), case["published"]
     length = game.length(case["unit"])
     ours = {"mean": length.mean, "variance": length.var, "shortest": length.shortest}
     found = ours.get(case["quantity"], lambda: game.odds(2).win[0])()
@@ -165,3 +180,46 @@ def test_a_roll_off_makes_equal_chairs_equal_and_mixes_unequal_ones():
 def test_a_seat_that_cannot_win_has_a_chance_of_exactly_zero():
     wins = load("milton-bradley", overshoot="win").odds(start=[99, 0, 0]).win
     assert [(chance, chance.error) for chance in wins[1:]] == [(0, 0), (0, 0)]
+
+
+THIRTY_SIX = Game(
+    Board(36, {3: 16, 5: 7, 15: 25, 18: 20, 21: 32}, {12: 2, 14: 11, 17: 4, 31: 19, 35: 22}),
+    Rules("simple", start=1),
+)
+
+
+@pytest.mark.parametrize(
+    ("figure", "published"),
+    [
+        (lambda game: game.odds(2).win[0], "0.5255"),
+        (lambda game: game.count("snakes", players=2).mean(), "3.0937"),
+        (
+            lambda game: game.replace(ladder_chance="1/2").length("rolls", players=2).mean(),
+            "22.4933",
+        ),
+        (lambda game: game.replace(seats={2: {"shields": 1}}).odds(2).win[0], "0.3864"),
+    ],
+)
+def test_the_exercise_on_36_squares_has_its_published_answers(figure, published):
+    assert round(Fraction(figure(THIRTY_SIX)), 4) == Fraction(published)
+
+
+def test_hi_ho_cherry_o_has_its_published_length():
+    game = Game(Board(10), Rules("simple", die=[1, 2, 3, 4, -2, -2, -10]))
+    assert game.length().mean() == Fraction(494813746, 31313403)
+
+
+def test_the_small_die_is_best_on_the_last_three_squares_alone():
+    game = Game(Board(100), Rules(roll_again=None, start=1, choose_die={"d6": 6, "d3": 3}))
+    small = [state for state, best in game.strategy().items() if best.choice == "d3"]
+    assert (small, game.length().mean().decimal) == (["97", "98", "99"], "30.4761904762")
+
+
+def test_two_unlike_players_get_a_fraction_on_100_squares():
+    game = load("milton-bradley", seats={2: {"die": 8}})
+    first, second = game.odds(2).win
+    assert isinstance(first, Fraction)
+    assert first + second == 1
+    lengths = [load("milton-bradley", die=die).length(exact=False) for die in (6, 8)]
+    summed = sum(float(lengths[0].pmf(n)) * float(lengths[1].sf(n - 1)) for n in range(1, 500))
+    assert float(first) == pytest.approx(summed, abs=1e-10)

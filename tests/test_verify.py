@@ -73,7 +73,7 @@ def test_jumps_counted_as_moves_add_their_uses_to_the_mean(verifier):
     cause = verdict_on(verifier, lengths).causes[0]
     assert cause.name == "each snake or ladder is counted as a move"
     assert cause.mean == pytest.approx(
-        float(GAME.length().mean() + sum(it.uses for it in GAME.jumps().values()))
+        float(GAME.length().mean() + sum(jump.uses for jump in GAME.jumps().values()))
     )
 
 
@@ -121,7 +121,9 @@ def test_an_error_of_the_detectable_size_is_caught_nine_times_in_ten(verifier):
     total = Total(shares, 400, precise=True)
     shift = total.detectable(0.001)
     sums = rng.multinomial(400, shares, size=300) @ np.arange(len(shares)) + 400 * shift
-    assert np.mean([2 * total.tail(it, 1) <= 0.001 for it in sums]) == pytest.approx(0.9, abs=0.05)
+    assert np.mean([2 * total.tail(each, 1) <= 0.001 for each in sums]) == pytest.approx(
+        0.9, abs=0.05
+    )
 
 
 @pytest.mark.parametrize("games", [1, 30, 3000])
@@ -129,8 +131,8 @@ def test_false_alarms_are_no_more_frequent_than_alpha(verifier, games):
     samples = np.random.default_rng(games).multinomial(games, verifier._expected.shares, size=150)
     tallies = (+Counter(dict(enumerate(counts.tolist()))) for counts in samples)
     pvalues = [
-        combined(Sample(Evidence("", lengths=it), 1).tests(verifier._expected, True))
-        for it in tallies
+        combined(Sample(Evidence("", lengths=tally), 1).tests(verifier._expected, True))
+        for tally in tallies
     ]
     assert np.mean(np.array(pvalues) <= 0.2) <= 0.2
 

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 from flint import fmpq
 
 from ..basics import limits
-from ..basics.errors import LimitError
+from ..basics.errors import LimitError, option
 from ..basics.progress import task
-from ..chain.linear.gth import Tick
-from .moves import MISSING, MoveTable
+from ..chain.linear.gth import sparse_rows
+from ..chain.ticks import ScalarTick
+from ..chain.weighted import Mask
+from .graph import EARNS
+from .moves import MoveTable
+from .telling import Move, moves_from
 
 Row: TypeAlias = dict[int, fmpq]
 
@@ -27,7 +32,7 @@ class Transitions(NamedTuple):
 
 
 class _Node(NamedTuple):
-    """A state or end of the move table, or a stage on the way to one."""
+    """A state or end of the move table, or a bounce on the way to one."""
 
     state: int
     again: bool = False
@@ -35,74 +40,75 @@ class _Node(NamedTuple):
     landing: int = 0
 
 
+_Step: TypeAlias = Callable[[_Node], tuple[dict[_Node, fmpq], fmpq]]  # to a row, and its turns
+
+
 def by_turn(table: MoveTable, square: int) -> Transitions:
-    """T = (I - S)^-1 E: every run of extra rolls is summed, however long."""
-    again = sum(throw.again for throw in table.throws)
+    """Every run of extra rolls is summed, however long."""
+    chain = table.turns
+    earning = int(chain.by_state(chain.tagged(EARNS), np.int64).max())
     longest = min(table.rules.streak_limit or len(table), len(table))
-    _check_size(len(table) * min(len(table), len(table.throws) * (1 + again * longest)))
-    tick = Tick(table.turns, fmpq)
-
-    def row(node: _Node) -> tuple[dict[_Node, fmpq], fmpq]:
-        return {_Node(to): p for to, p in tick.after({node.state: fmpq(1)}).items()}, fmpq(1)
-
-    return _explore(table, square, row)
+    _check_size(len(table) * min(len(table), len(table.throws) * (1 + earning * longest)))
+    return _explore(table, square, _until(table, chain.ticks))
 
 
 def by_roll(table: MoveTable, square: int) -> Transitions:
     """A missed turn has no roll, so it has no state here, but it still counts as a turn."""
-    _check_size(10 * table.next.size)
+    _check_size(10 * len(table.turns.target))
+    will_roll = np.append((table.states.stage == 0) & (table.states.misses == 0), table.ends)
+    return _explore(table, square, _until(table, will_roll[table.turns.target] != 0))
 
-    def row(node: _Node) -> tuple[dict[_Node, fmpq], fmpq]:
-        targets, turns = [], fmpq(0)
-        for move in table.row(node.state):
-            missing = move.next < len(table) and table.streak[move.next] == MISSING
-            targets.append(_Node(table.state(move.rest) if missing else move.next))
-            turns += _chance(table, move.throw.weight) * (move.ends_turn + int(missing))
-        return _gather(table, targets), turns
 
-    return _explore(table, square, row)
+def _until(table: MoveTable, edges: Mask) -> _Step:
+    """A step that lasts until one of these edges is taken."""
+    tick = ScalarTick(table.turns.ticking_on(edges), fmpq)
+    ending = sparse_rows(table.turns, table.turns.ticks, fmpq)
+
+    def step(node: _Node) -> tuple[dict[_Node, fmpq], fmpq]:
+        visits = tick.visits({node.state: fmpq(1)})
+        turns = sum(
+            (count * sum(ending[state].values()) for state, count in visits.items()), fmpq(0)
+        )
+        return {_Node(state): chance for state, chance in tick.ending(visits).items()}, turns
+
+    return step
 
 
 def expanded(table: MoveTable, square: int) -> Transitions:
     """With a state for rolling again (12+), and one for bouncing back (103>97)."""
-    _check_size(20 * table.next.size)
+    _check_size(20 * len(table.turns.target))
 
-    def row(node: _Node) -> tuple[dict[_Node, fmpq], fmpq]:
+    def step(node: _Node) -> tuple[dict[_Node, fmpq], fmpq]:
         if node.target:
             return {_Node(node.state, node.again): fmpq(1)}, fmpq(0)
-        targets = [
-            _Node(move.next, not move.ends_turn, move.target, move.path[0])
-            if move.how == "bounce"
-            else _Node(move.next, not move.ends_turn)
-            for move in table.row(node.state)
-        ]
-        return _gather(table, targets), fmpq(int(not node.again))
+        row: dict[_Node, fmpq] = {}
+        for move in moves_from(table, node.state):
+            bounce = (move.target, move.landing or 0) if _is_plain_bounce(table, node, move) else ()
+            target = _Node(move.next, not move.ends_turn, *bounce)
+            row[target] = row.get(target, 0) + fmpq(*move.chance.as_integer_ratio())
+        return row, fmpq(int(not node.again))
 
-    return _explore(table, square, row)
+    return _explore(table, square, step)
+
+
+def _is_plain_bounce(table: MoveTable, node: _Node, move: Move) -> bool:
+    """Whether the move is a bounce that nothing follows but sure jumps."""
+    if move.how != "bounce" or move.throw is None:
+        return False
+    is_sure = move.chance * int(table.turns.totals[node.state]) == move.throw.weight
+    return is_sure and all(event.what in ("snake", "ladder") for event in move.events)
 
 
 def _check_size(entries: int) -> None:
     if entries > limits.MATRIX_ENTRIES:
         raise LimitError(
             f"this matrix takes as much work as {entries:,} entries; the limit is "
-            f"{limits.MATRIX_ENTRIES:,}. Use --step roll, which is sparser, or a smaller board."
+            f"{limits.MATRIX_ENTRIES:,}. Use {option('step', 'roll')}, which is sparser, or a "
+            "smaller board."
         )
 
 
-def _chance(table: MoveTable, weight: int) -> fmpq:
-    return fmpq(weight, table.turns.denominator)
-
-
-def _gather(table: MoveTable, targets: list[_Node]) -> dict[_Node, fmpq]:
-    weights: dict[_Node, int] = {}
-    for target, throw in zip(targets, table.throws, strict=True):
-        weights[target] = weights.get(target, 0) + throw.weight
-    return {target: _chance(table, weight) for target, weight in weights.items()}
-
-
-def _explore(
-    table: MoveTable, square: int, row: Callable[[_Node], tuple[dict[_Node, fmpq], fmpq]]
-) -> Transitions:
+def _explore(table: MoveTable, square: int, step: _Step) -> Transitions:
     """The nodes that can be reached from a square: ascending, then bounces, then ends."""
     found: dict[_Node, tuple[dict[_Node, fmpq], fmpq]] = {}
     waiting = [_Node(table.state(square))]
@@ -110,7 +116,7 @@ def _explore(
         while waiting:
             node = waiting.pop()
             if node not in found:
-                found[node] = ({node: fmpq(1)}, fmpq(0)) if _absorbs(table, node) else row(node)
+                found[node] = ({node: fmpq(1)}, fmpq(0)) if _absorbs(table, node) else step(node)
                 waiting += [target for target in found[node][0] if target not in found]
                 report(min(len(found) / len(table), 1))
 
@@ -120,8 +126,13 @@ def _explore(
     nodes = sorted(found, key=rank)
     index = {node: number for number, node in enumerate(nodes)}
     states = [
-        State(_label(table, it), int(table.squares[it.state]), found[it][1], _absorbs(table, it))
-        for it in nodes
+        State(
+            _label(table, node),
+            int(table.squares[node.state]),
+            found[node][1],
+            _absorbs(table, node),
+        )
+        for node in nodes
     ]
     rows = [dict(sorted((index[to], p) for to, p in found[node][0].items())) for node in nodes]
     return Transitions(states, rows)
@@ -133,8 +144,9 @@ def _absorbs(table: MoveTable, node: _Node) -> bool:
 
 def _label(table: MoveTable, node: _Node) -> str:
     label = table.label(node.state)
-    if node.again and "+" not in label:
+    if node.again and "+" not in label and not table.states.stage[node.state]:
         label += "+"
     if not node.target:
         return label
-    return f"{node.target}>{node.landing}{label.lstrip('0123456789') if node.again else ''}"
+    marks = label.lstrip("0123456789")
+    return f"{node.target}>{node.landing}{marks if node.again or 's' in marks else ''}"

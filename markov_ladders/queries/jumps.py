@@ -5,25 +5,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics import limits
-from ..basics.display import BySquare
+from ..basics.display import Result
 from ..basics.errors import InputError, LimitError
 from ..basics.numbers import INFINITY, Number, evident_sign
 from ..basics.progress import track
 from ..chain.expected_visits import ExpectedVisits
 from ..chain.hitting_time import HittingTime
+from ..chain.precision import costs
+from ..chain.precision.balls import Real, sign
 from ..chain.precision.ladder import (
     AccuracyRequest,
     Precision,
-    Real,
     afford,
     decide,
     evaluate,
     evaluate_one,
-    sign,
 )
-from ..chain.weighted import Array, WeightedChain
-from ..model.moves import MoveTable
-from .compiled import CompiledGame
+from ..model.graph import LADDER, SNAKE
+from ..spec.board import Board
+from ..spec.rules import Rules
+from .compiled import CompiledGame, Subject
+from .omissions import Omissions
 
 
 @dataclass(frozen=True)
@@ -37,77 +39,72 @@ class Jump:
     effect: int  # 1 if it is proven to lengthen the game, -1 if to shorten it, and otherwise 0
 
 
-def jumps(compiled: CompiledGame, start: int, wanted: AccuracyRequest) -> dict[int, Jump]:
-    """Each jump takes two sparse solves: one that stops at it, and one without it."""
-    table, starts = compiled.moves, list(compiled.board.jumps)
-    afford(f"weighing {len(starts):,} jumps", len(starts) * (3e-3 + 1e-6 * table.next.size))
-    first = table.state(start)
-    edges, taken = table.jumps_taken()
-    flows, groups = ExpectedVisits(table.turns, first), np.searchsorted(starts, taken)
-    own = _Mean(compiled, start)
+class JumpTable(dict[int, Jump], Result):
+    """A `Jump` for each square on which one starts. `mean` is that of the game with them all."""
 
-    def each(precision: Precision) -> Precision:
-        return precision.shared(len(starts))
+    subject: Subject
+    mean: Number
+
+
+def jumps(compiled: CompiledGame, start: int, request: AccuracyRequest) -> JumpTable:
+    """Each jump takes two sparse solves: one that stops at it, and one without it."""
+    board, starts = compiled.board, list(compiled.board.jumps)
+    afford(
+        f"weighing {len(starts):,} jumps",
+        costs.solve_for_each(len(starts), len(compiled.moves.turns.target)),
+    )
+    table = compiled.detailed
+    chain, first = table.turns, table.state(start)
+    edges = np.flatnonzero(chain.tagged(SNAKE | LADDER))
+    taken = table.squares[chain.source[edges]]
+    expected, groups = ExpectedVisits(chain, first), np.searchsorted(starts, taken)
+    own = MeanTurns(board, compiled.rules, start)
 
     def hits(precision: Precision) -> list[Real]:
-        chains = (_diverted(table, edges[taken == at]) for at in track(starts, "Taking each jump"))
-        hittings = (HittingTime(chain, [first], len(chain) + chain.ends - 1) for chain in chains)
-        return [hitting.moment(hitting.starts[0], 0, each(precision)) for hitting in hittings]
+        chains = (chain.diverted(edges[taken == at]) for at in track(starts, "Taking each jump"))
+        times = (HittingTime(diverted, [first], chain.size) for diverted in chains)
+        return [time.moment(time.starts[0], 0, precision.shared(len(starts))) for time in times]
+
+    def without(at: int) -> MeanTurns:
+        return MeanTurns(board.with_jumps(remove=[at]), compiled.rules, start)
 
     def means(precision: Precision) -> list[Real]:
-        return [without(at)(each(precision)) for at in track(starts, "Removing each jump")]
-
-    def without(at: int) -> _Mean:
-        return _Mean(CompiledGame(compiled.board.with_jumps(remove=[at]), compiled.rules), start)
+        return [
+            without(at)(precision.shared(len(starts))) for at in track(starts, "Removing each jump")
+        ]
 
     uses = evaluate(
-        lambda precision: flows.crossings(edges, groups, len(starts), precision), wanted
+        lambda precision: expected.crossings(edges, groups, len(starts), precision), request
     )
-    chances, others = evaluate(hits, wanted), evaluate(means, wanted)
-    mean = evaluate_one(own, AccuracyRequest(exact=False))
+    chances, others, mean = (
+        evaluate(hits, request),
+        evaluate(means, request),
+        evaluate_one(own, request),
+    )
 
     def effect(at: int, use: Number, other: Number) -> int:
-        if use == 0 and use.error == 0:
+        if use == 0 and use.error == 0 and not compiled.rules.shields:
             return 0
-        return evident_sign(mean, other) or _sign(own, without(at))
+        return evident_sign(mean, other) or own.against(without(at))
 
-    return BySquare(
-        (at, Jump(compiled.board.jumps[at], use, hit, other, effect(at, use, other)))
+    found = JumpTable(
+        (at, Jump(board.jumps[at], use, hit, other, effect(at, use, other)))
         for at, use, hit, other in zip(starts, uses, chances, others, strict=True)
     )
+    found.subject, found.mean = Subject(compiled, (start,)), mean
+    return found
 
 
-def _sign(first: "_Mean", second: "_Mean") -> int:
-    """Of the first mean less the second, where their first bounds overlapped."""
+class MeanTurns:
+    """A game's mean turns, at any precision."""
 
-    def attempt(precision: Precision) -> int | None:
-        values = first(precision), second(precision)
-        return 0 if values[0] is values[1] is INFINITY else sign(*values)
-
-    try:
-        return decide(attempt, limits.PATIENT_SECONDS)
-    except LimitError:
-        return 0
-
-
-def _diverted(table: MoveTable, edges: Array) -> WeightedChain:
-    """The chain in which these edges lead to one more end."""
-    chain = table.turns
-    following = chain.next.copy()
-    following.ravel()[edges] = len(chain) + chain.ends
-    return WeightedChain(following, chain.ticks, chain.weights, chain.ends + 1)
-
-
-class _Mean:
-    """A game's mean turns, at any level."""
-
-    def __init__(self, compiled: CompiledGame, start: int) -> None:
+    def __init__(self, board: Board, rules: Rules, start: int) -> None:
         self._hitting = None
         try:
-            table = compiled.moves
+            table = CompiledGame(board, rules).moves
         except LimitError:
             raise
-        except InputError:  # No choice of ladders gives a finite mean.
+        except InputError:  # No choices give a finite mean, or a turn can never end.
             return
         self._hitting = HittingTime(table.turns, [table.state(start)], table.goal)
 
@@ -116,3 +113,12 @@ class _Mean:
         if hitting is None or not hitting.sure[hitting.starts[0]]:
             return INFINITY
         return hitting.moment(hitting.starts[0], 1, precision)
+
+    def against(self, other: "MeanTurns") -> int:
+        """The sign of this mean less the other, or 0 if that is too costly to prove."""
+
+        def attempt(precision: Precision) -> int | None:
+            mine, theirs = self(precision), other(precision)
+            return 0 if mine is theirs is INFINITY else sign(mine, theirs)
+
+        return Omissions().unless_costly("", lambda: decide(attempt, limits.PATIENT_SECONDS)) or 0

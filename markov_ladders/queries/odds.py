@@ -1,21 +1,33 @@
 """Who wins, and in what order."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations, product
 from typing import Any
 
-from ..basics.display import Displayed
+from ..basics.display import Result
 from ..basics.errors import InputError
 from ..basics.numbers import Number
-from ..chain.precision.ladder import AccuracyRequest, Precision, Real, evaluate
-from .compiled import CompiledGame
+from ..chain.precision.balls import Real
+from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate, evaluate_one
+from .compiled import Subject
 from .multiplayer import Multiplayer, multiplayer
 
 
-@dataclass(frozen=True, eq=False)
-class Odds(Displayed):
+@dataclass(frozen=True)
+class OddsSummary(Result):
+    """All that `odds` shows."""
+
+    subject: Subject
+    roll_off: bool
+    win: tuple[Number, ...]
+    nobody: Number
+    places: tuple[tuple[Number, ...], ...]
+    orders: dict[tuple[int, ...], Number] | None
+
+
+class Odds(Result):
     """The chances of each seat. Each attribute is worked out when it is first used.
 
     >>> from markov_ladders import Board, Game, Rules
@@ -24,52 +36,84 @@ class Odds(Displayed):
     ((Fraction(2, 3), Fraction(1, 3)), Fraction(1, 3))
     """
 
-    start: tuple[int, ...]
-    roll_off: bool
-    _games: tuple[Multiplayer, ...] = field(repr=False)  # for each seat that may roll first
-    _request: AccuracyRequest = field(repr=False)
+    def __init__(self, subject: Subject, roll_off: bool, request: AccuracyRequest) -> None:
+        self.subject, self.start, self.roll_off, self._request = (
+            subject,
+            subject.starts,
+            roll_off,
+            request,
+        )
+        totals = {throw.total for throw in subject.game.rules.throws}
+        if roll_off and self.start[1:] and len(totals) == 1:
+            raise InputError(
+                "this die always ties, so a roll-off never ends. Leave out the roll-off."
+            )
+        self._games  # noqa: B018  A question that cannot be answered is refused at once.
+
+    def __repr__(self) -> str:
+        return f"Odds(start={self.start!r}, roll_off={self.roll_off!r})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_games"}
+
+    @cached_property
+    def _games(self) -> list[Multiplayer]:
+        """The game for each seat that may roll first. After a roll-off, each is as likely to."""
+        players = self.subject.game.players(self.start)
+        seatings = [players[k:] + players[:k] for k in range(len(players) if self.roll_off else 1)]
+        each = replace(self._request, budget=self._request.budget / len(set(seatings)))
+        games = {
+            seating: multiplayer(self.subject.game, seating, each) for seating in set(seatings)
+        }
+        return [games[seating] for seating in seatings]
 
     @cached_property
     def win(self) -> tuple[Number, ...]:
         """Each seat's chance of finishing first."""
-        return tuple(self._mixed("wins", range(len(self.start)), self._turned))
+        return tuple(self._averaged("wins", range(len(self.start)), self._turned))
 
     @cached_property
     def nobody(self) -> Number:
         """The chance that no player ever finishes."""
 
-        def compute(precision: Precision) -> list[Real]:
-            return [sum(game.nobody(precision) for game in self._games) / len(self._games)]
+        def compute(precision: Precision) -> Real:
+            return sum(game.nobody(precision) for game in self._games) / len(self._games)
 
-        return evaluate(compute, self._request)[0]
+        return evaluate_one(compute, self._request)
 
     @cached_property
     def places(self) -> tuple[tuple[Number, ...], ...]:
         """`places[0][1]` is the chance that seat 1 comes second, when the others play on."""
         count = len(self.start)
         cells = list(product(range(count), repeat=2))
-        flat = self._mixed("places", cells, lambda it, by: (self._turned(it[0], by), it[1]))
+        flat = self._averaged(
+            "places", cells, lambda cell, first: (self._turned(cell[0], first), cell[1])
+        )
         return tuple(tuple(flat[at : at + count]) for at in range(0, len(flat), count))
 
     @cached_property
     def orders(self) -> dict[tuple[int, ...], Number]:
         """`orders[2, 1, 3]` is the chance that seat 2 finishes first, then seat 1, then seat 3."""
         orders = list(permutations(range(len(self.start))))
-        chances = self._mixed(
-            "orders", orders, lambda order, by: tuple(self._turned(it, by) for it in order)
+        chances = self._averaged(
+            "orders",
+            orders,
+            lambda order, first: tuple(self._turned(seat, first) for seat in order),
         )
         named = (tuple(seat + 1 for seat in order) for order in orders)
         return dict(zip(named, chances, strict=True))
+
+    def summary(self, *, orders: bool = False) -> OddsSummary:
+        """Every figure at once."""
+        listed = self.orders if orders else None
+        return OddsSummary(self.subject, self.roll_off, self.win, self.nobody, self.places, listed)
 
     def _turned(self, seat: int, first: int) -> int:
         """Where a seat comes in the playing order."""
         return (seat - first) % len(self.start)
 
-    def _mixed(
-        self,
-        question: str,
-        events: Sequence[Hashable],
-        turned: Callable[[Any, int], Hashable],
+    def _averaged(
+        self, question: str, events: Sequence[Hashable], turned: Callable[[Any, int], Hashable]
     ) -> list[Number]:
         """The chance of each event, by a method of `Multiplayer`, averaged over who rolls first."""
 
@@ -88,15 +132,3 @@ class Odds(Displayed):
             ]
 
         return evaluate(compute, self._request)
-
-
-def odds(
-    compiled: CompiledGame, squares: tuple[int, ...], roll_off: bool, wanted: AccuracyRequest
-) -> Odds:
-    """The roll-off treats all chairs alike, so each is as likely as another to begin."""
-    if roll_off and squares[1:] and len({throw.total for throw in compiled.moves.throws}) == 1:
-        raise InputError("this die always ties, so a roll-off never ends. Leave out the roll-off.")
-    seatings = [squares[k:] + squares[:k] for k in range(len(squares) if roll_off else 1)]
-    each = replace(wanted, budget=wanted.budget / len(set(seatings)))
-    games = {seating: multiplayer(compiled.moves, seating, each) for seating in set(seatings)}
-    return Odds(squares, roll_off, tuple(games[seating] for seating in seatings), wanted)

@@ -1,73 +1,78 @@
 """The game as seen from each square."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from flint import fmpq
 
 from ..basics import limits
-from ..basics.display import BySquare
-from ..basics.errors import LimitError
+from ..basics.display import Result
+from ..basics.errors import LimitError, command
 from ..basics.numbers import INFINITY, Number
 from ..basics.values import whole
-from ..chain.distribution.stepping import FloatSteps, FloatTick, position
+from ..chain.distribution.stepping import FloatTrajectory, position
 from ..chain.expected_visits import ExpectedVisits
 from ..chain.hitting_time import HittingTime
-from ..chain.precision.ladder import MACHINE_BITS, AccuracyRequest, Precision, Real, evaluate
+from ..chain.precision.balls import Real
+from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate
+from ..chain.ticks import FloatTick
 from ..chain.weighted import Array
 from ..model.moves import MoveTable
-from .compiled import CompiledGame
+from ..spec.effects import TRAP
+from .compiled import CompiledGame, Subject
 
 
 @dataclass(frozen=True)
 class Square:
-    """One square's figures. `mean` and `finish` are for a piece that is placed on it."""
+    """One square's figures. All but `visits` and `here` are for a piece that is placed on it."""
 
     mean: Number  # turns left
     finish: Number
     visits: Number  # turns begun here, missed ones included
     here: Number | None = None  # the chance of being here after the turns asked about
+    until_end: Number | None = None  # turns until it finishes or is trapped
+
+
+class SquareTable(dict[int, Square], Result):
+    """A `Square` for each square from 0."""
+
+    subject: Subject
+    after: int | None
 
 
 def squares(
-    compiled: CompiledGame, start: int, after: int | None, wanted: AccuracyRequest
-) -> dict[int, Square]:
-    if compiled.board.squares >= limits.TABLE_ROWS:
+    compiled: CompiledGame, start: int, after: object, request: AccuracyRequest
+) -> SquareTable:
+    last = compiled.board.squares
+    if last >= limits.TABLE_ROWS:
         raise LimitError(
-            f"a table of {compiled.board.squares:,} squares is past the limit of "
-            f"{limits.TABLE_ROWS:,} rows. Ask about one square, with `turns --from`."
+            f"a table of {last:,} squares is past the limit of {limits.TABLE_ROWS:,} rows. "
+            f"Ask about one square, with {command('turns --from', 'length(start=...)')}."
         )
+    turns = None if after is None else whole(after, "the turns played", 0, limits.TURNS)
     table = compiled.moves
-    columns = [*expected_turns(table, wanted), visits(table, start, wanted)]
-    if after is not None:
-        turns = whole(after, "the turns", 0, limits.TURNS)
-        columns.append(position_distribution(table, start, turns, wanted))
-    return BySquare(enumerate(map(Square, *columns)))
-
-
-def expected_turns(table: MoveTable, wanted: AccuracyRequest) -> tuple[list[Number], list[Number]]:
-    """From each square, the mean turns left and the chance of finishing."""
-    last = table.board.squares
-    open_squares = np.setdiff1d(np.arange(last), table.ends)
-    hitting = HittingTime(table.turns, np.searchsorted(table.square, open_squares), table.goal)
-    index = dict(zip(open_squares.tolist(), hitting.starts, strict=True))
-
-    def mean(square: int, precision: Precision) -> Real:
-        sure = square in index and hitting.sure[index[square]]
-        return hitting.moment(index[square], 1, precision) if sure else INFINITY
-
-    def finish(square: int, precision: Precision) -> Real:
-        return hitting.moment(index[square], 0, precision) if square in index else fmpq(0)
-
-    return (
-        evaluate(
-            lambda precision: [*(mean(it, _each(precision)) for it in range(last)), fmpq(0)], wanted
-        ),
-        evaluate(
-            lambda precision: [*(finish(it, _each(precision)) for it in range(last)), fmpq(1)],
-            wanted,
-        ),
+    means, finishes = expected_turns(table, request)
+    here = (
+        [None] * (last + 1)
+        if turns is None
+        else position_distribution(table, start, turns, request)
     )
+    until_end = turns_until_end(table, range(last + 1), request) if table.ends[1:] else means
+    found = SquareTable(
+        enumerate(map(Square, means, finishes, visits(table, start, request), here, until_end))
+    )
+    found.subject, found.after = Subject(compiled, (start,)), turns
+    return found
+
+
+def _in_play(table: MoveTable, squares: Sequence[int]) -> list[int]:
+    over = {table.board.squares, *(at for at, card in table.board.cards.items() if card == TRAP)}
+    return [square for square in squares if square not in over]
+
+
+def _mean(hitting: HittingTime, start: int, precision: Precision) -> Real:
+    return hitting.moment(start, 1, _each(precision)) if hitting.sure[start] else INFINITY
 
 
 def _each(precision: Precision) -> Precision:
@@ -75,47 +80,81 @@ def _each(precision: Precision) -> Precision:
     return precision.shared(4) if precision.exact else precision
 
 
-def visits(table: MoveTable, start: int, wanted: AccuracyRequest) -> list[Number]:
+def expected_turns(table: MoveTable, request: AccuracyRequest) -> tuple[list[Number], list[Number]]:
+    """From each square, the mean turns left and the chance of finishing."""
+    unfinished = range(table.board.squares)
+    playing = _in_play(table, unfinished)
+    hitting = HittingTime(table.turns, table.new_turns(np.array(playing), 0), table.goal)
+    index = dict(zip(playing, hitting.starts, strict=True))
+
+    def means(precision: Precision) -> list[Real]:
+        found = (
+            _mean(hitting, index[at], precision) if at in index else INFINITY for at in unfinished
+        )
+        return [*found, fmpq(0)]
+
+    def finishes(precision: Precision) -> list[Real]:
+        each = _each(precision)
+        found = (
+            hitting.moment(index[at], 0, each) if at in index else fmpq(0) for at in unfinished
+        )
+        return [*found, fmpq(1)]
+
+    return evaluate(means, request), evaluate(finishes, request)
+
+
+def turns_until_end(
+    table: MoveTable, squares: Sequence[int], request: AccuracyRequest
+) -> list[Number]:
+    """The mean turns until a piece is absorbed anywhere: a textbook's t = N 1."""
+    playing, ends = _in_play(table, squares), np.arange(table.turns.size) >= len(table)
+    hitting = HittingTime.of_any(table.turns, table.new_turns(np.array(playing), 0), ends)
+    index = dict(zip(playing, hitting.starts, strict=True))
+
+    def means(precision: Precision) -> list[Real]:
+        return [_mean(hitting, index[at], precision) if at in index else fmpq(0) for at in squares]
+
+    return evaluate(means, request)
+
+
+def visits(table: MoveTable, start: int, request: AccuracyRequest) -> list[Number]:
     """The turns that a game can expect to begin on each square."""
-    flows = ExpectedVisits(table.turns, table.state(start))
-    beginning = table.ends_turn & (table.next < len(table))
+    chain = table.turns
+    expected, beginning = (
+        ExpectedVisits(chain, table.state(start)),
+        chain.ticks & (chain.target < len(table)),
+    )
 
     def compute(precision: Precision) -> list[Real]:
-        found = flows.into(beginning, table.squares, table.board.squares + 1, _each(precision))
+        found = expected.into(beginning, table.squares, table.board.squares + 1, _each(precision))
         if found[start] is not INFINITY:
             found[start] += 1
         return found
 
-    return evaluate(compute, wanted)
+    return evaluate(compute, request)
 
 
-def position_history(table: MoveTable, start: int, turns: int) -> Array:
-    """`whereabouts` at each turn from 0, in floats that are good to 10 decimal places."""
-    return _by_square(table, FloatTick(table.turns, Precision(MACHINE_BITS)), start, turns)
-
-
-def next_turns(table: MoveTable) -> Array:
-    """For each square, `whereabouts` one turn after being placed there, in such floats."""
-    tick = FloatTick(table.turns, Precision(MACHINE_BITS))
-    return np.array([_by_square(table, tick, at, 1)[1] for at in range(table.board.squares + 1)])
-
-
-def _by_square(table: MoveTable, tick: FloatTick, start: int, turns: int) -> Array:
-    steps, frames = FloatSteps(table.turns, table.state(start), tick), []
-    for turn in range(turns + 1):
-        steps.reach(turn)
-        frames.append(np.bincount(table.squares, np.append(steps.here, steps.ended).astype(float)))
-    return np.array(frames)
+def position_history(table: MoveTable, starts: Sequence[int], turns: int) -> Array:
+    """By start and by turn from 0, the chance of each square, in floats good to 10 places."""
+    tick, history = FloatTick(table.turns, Precision()), []
+    for start in starts:
+        trajectory = FloatTrajectory(table.turns, table.state(start), tick)
+        for turn in range(turns + 1):
+            trajectory.reach(turn)
+            history.append(
+                np.bincount(table.squares, np.append(trajectory.here, trajectory.absorbed))
+            )
+    return np.reshape(history, (len(starts), turns + 1, -1))
 
 
 def position_distribution(
-    table: MoveTable, start: int, turns: int, wanted: AccuracyRequest
+    table: MoveTable, start: int, turns: int, request: AccuracyRequest
 ) -> list[Number]:
     """The chance of being on each square after so many turns."""
     chain, first = table.turns, table.state(start)
     reached = chain.reachable([first])
     states = np.flatnonzero(reached[: len(table)])
-    nodes = np.append(states, len(table) + np.arange(chain.ends))
+    nodes = np.append(states, np.arange(len(table), chain.size))
 
     def compute(precision: Precision) -> list[Real]:
         found = [fmpq(0)] * (table.board.squares + 1)
@@ -127,4 +166,4 @@ def position_distribution(
                 found[table.squares[node]] += chance
         return found
 
-    return evaluate(compute, wanted)
+    return evaluate(compute, request)

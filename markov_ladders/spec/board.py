@@ -1,22 +1,23 @@
 """A board: its squares, and what stands on them."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from ..basics import limits
-from ..basics.display import Displayed
+from ..basics.display import InNotebooks
 from ..basics.errors import Fault, InputError, listing, quote, refuse
-from ..basics.values import as_mapping, as_whole, items, whole
+from ..basics.values import as_mapping, as_whole, as_written, items, whole
+from .effects import MISS_TURN, TRAP, Card, Special, card_of, parse_special
 
 Jumps: TypeAlias = Mapping[int, int] | Iterable[tuple[int, int]]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Board(Displayed):
+class Board(InNotebooks):
     """Squares 1 to `squares`, with ladders and snakes given as from: to.
 
     >>> board = Board(squares=9, ladders={2: 7}, snakes={8: 3})
@@ -31,6 +32,7 @@ class Board(Displayed):
     columns: int
     traps: tuple[int, ...]
     miss_turn: tuple[int, ...]
+    special: Mapping[int, Special]
 
     def __init__(
         self,
@@ -42,6 +44,7 @@ class Board(Displayed):
         columns: int | None = None,
         traps: Iterable[int] = (),
         miss_turn: Iterable[int] = (),
+        special: Mapping[int, object] | None = None,
     ) -> None:
         check = _Check()
         last = check.count(squares, "squares", "the number of squares", limits.SQUARES)
@@ -57,12 +60,26 @@ class Board(Displayed):
             traps=check.squares(traps, "traps"),
             miss_turn=check.squares(miss_turn, "miss_turn"),
         )
+        vars(self).update(special=check.special(special, self))
         refuse(check.faults)
 
     @cached_property
     def jumps(self) -> Mapping[int, int]:
         """Ladders and snakes together, by the square where they start."""
         return MappingProxyType(dict(sorted({**self.ladders, **self.snakes}.items())))
+
+    @cached_property
+    def cards(self) -> Mapping[int, Card]:
+        """The effects that each square can have, with their chances. Traps are among them."""
+        cards = dict.fromkeys(self.miss_turn, MISS_TURN) | dict.fromkeys(self.traps, TRAP)
+        cards |= {square: card_of(given, self.squares) for square, given in self.special.items()}
+        return MappingProxyType(dict(sorted(cards.items())))
+
+    @cached_property
+    def may_trap(self) -> frozenset[int]:
+        """The squares on which a piece can be trapped."""
+        cards = self.cards.items()
+        return frozenset(at for at, card in cards if any(effect.outcome.trapped for effect in card))
 
     def with_jumps(self, add: Jumps = (), remove: Iterable[int] = ()) -> "Board":
         """This board without the jumps that start on `remove`, and then with those in `add`.
@@ -73,11 +90,16 @@ class Board(Displayed):
         gone = {whole(square, "a square to remove a jump from") for square in items(remove)}
         refuse([no_jump(square, self.jumps) for square in sorted(gone - self.jumps.keys())])
         kept = [jump for jump in self.jumps.items() if jump[0] not in gone]
-        return self._rebuilt([*kept, *pairs(add)])
+        return self.replace(jumps=[*kept, *pairs(add)])
 
-    def _rebuilt(self, jumps: Jumps, **parts: Any) -> "Board":
-        """With these jumps in place of its own, and any other parts."""
-        parts["ladders"], parts["snakes"] = by_direction(jumps)
+    def replace(self, jumps: Jumps | None = None, **parts: Any) -> "Board":
+        """This board with other parts. `jumps` takes the place of all its ladders and snakes.
+
+        >>> Board(9, {2: 7}).replace(special={5: "again"})
+        Board(squares=9, ladders={2: 7}, special={5: 'again'})
+        """
+        if jumps is not None:
+            parts["ladders"], parts["snakes"] = by_direction(jumps)
         return Board(**self._arguments() | parts)
 
     def to_dict(self) -> dict[str, Any]:
@@ -90,11 +112,17 @@ class Board(Displayed):
             "miss_turn": list(self.miss_turn),
             "ladders": {str(start): end for start, end in self.ladders.items()},
             "snakes": {str(start): end for start, end in self.snakes.items()},
+            "special": as_written(self.special),
         }
 
     def _arguments(self) -> dict[str, Any]:
         given = {field.name: getattr(self, field.name) for field in fields(self)}
-        return given | {"ladders": dict(self.ladders), "snakes": dict(self.snakes)}
+        special = {square: as_written(card) for square, card in self.special.items()}
+        return given | {
+            "ladders": dict(self.ladders),
+            "snakes": dict(self.snakes),
+            "special": special,
+        }
 
     def __repr__(self) -> str:
         given = self._arguments()
@@ -193,6 +221,41 @@ class _Check:
             else:
                 found.add(square)
         return tuple(sorted(found))
+
+    def special(self, given: Any, board: Board) -> Mapping[int, Special]:
+        if not isinstance(table := {} if given is None else as_mapping(given), Mapping):
+            remedy = 'Write a table of squares and effects, such as 12 = "back 3".'
+            self.faults.append(Fault(f"{quote(given)} is not special squares. {remedy}", "special"))
+            return {}
+        others = {
+            "a jump": self._ends,
+            "a trap": set(board.traps),
+            "a missed turn": set(board.miss_turn),
+        }
+        found: dict[int, Special] = {}
+        for key, effect in table.items():
+            try:
+                square = self._special_square(key, others | {"another effect": found})
+                found[square] = parse_special(effect, self.last)
+            except InputError as error:
+                self.faults.append(Fault(error.faults[0].message, ("special", as_whole(key))))
+        ranges = (effect for card in found.values() for effect in card_of(card, self.last))
+        if (
+            sum((effect.last or 0) - (effect.amount or 0) for effect in ranges if effect.last)
+            > limits.CARD_OUTCOMES
+        ):
+            message = f"the special squares have over {limits.CARD_OUTCOMES:,} outcomes, the limit."
+            self.faults.append(Fault(f"{message} Use shorter ranges.", "special"))
+        return MappingProxyType(dict(sorted(found.items())))
+
+    def _special_square(self, key: object, others: Mapping[str, Container[int]]) -> int:
+        square = as_whole(key)
+        if square is None or not 1 <= square < self.last:
+            raise InputError(f"{quote(key)} cannot be a special square. Use 1 to {self.last - 1}.")
+        for meaning, squares in others.items():
+            if square in squares:
+                raise InputError(f"square {square} has both an effect and {meaning}. Keep one.")
+        return square
 
     def jumps(self, given: Jumps, kind: str) -> Mapping[int, int]:
         found = {}

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 from itertools import accumulate
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
@@ -26,6 +25,7 @@ class Throw(NamedTuple):
     total: int
     again: bool
     weight: int
+    die: int = 0  # which, if there is a choice
 
 
 def parse_die(value: object) -> Die:
@@ -52,8 +52,28 @@ def parse_die(value: object) -> Die:
     return tuple(_face(face) for face in faces)
 
 
+def parse_dice(value: object) -> Mapping[str, Die]:
+    """A choice of dice, by name. A die in a list is its own name, unless it is written big=6.
+
+    >>> dict(parse_dice(["6", "small=3"]))
+    {'6': 6, 'small': 3}
+    """
+    if isinstance(value, Mapping):
+        named = [
+            (quote(name) if not isinstance(name, str) else name, die) for name, die in value.items()
+        ]
+    else:
+        texts = value.split() if isinstance(value, str) and value != "none" else items(value)
+        found = ((die, re.fullmatch(r"([^\W\d]\w*) *=(.+)", str(die))) for die in texts)
+        named = [(match[1], match[2]) if match else (str(die), die) for die, match in found]
+    whole(len(named), "the dice to choose from", 0, limits.DICE_TO_CHOOSE)
+    if len(dict(named)) < len(named) or not all(0 < len(name) <= 100 for name, _ in named):
+        raise InputError("the dice to choose from must have different names, of 1 to 100 letters.")
+    return MappingProxyType({name: parse_die(die) for name, die in named})
+
+
 def _face(value: object) -> int:
-    return whole(value, "a face of the die", 0, limits.SQUARES)
+    return whole(value, "a face of the die", -limits.SQUARES, limits.SQUARES)
 
 
 def _several(count: int, faces: int) -> Die:
@@ -104,7 +124,7 @@ def dice_of(die: Die) -> tuple[int, int] | None:
 def throws(die: Die, roll_again: RollAgain) -> tuple[Throw, ...]:
     """Every throw that can happen, by total.
 
-    >>> [tuple(throw) for throw in throws("2d2", "doubles")]
+    >>> [throw[:3] for throw in throws("2d2", "doubles")]
     [(2, True, 1), (3, False, 2), (4, True, 1)]
     """
     weights = _weights(die)
@@ -132,7 +152,6 @@ def _weights(die: Die) -> Mapping[int, int]:
     return _ways(*(dice_of(die) or ()))
 
 
-@lru_cache(maxsize=16)
 def _ways(count: int, faces: int) -> Mapping[int, int]:
     """The ways to make each total: every further die is a moving sum over the counts so far."""
     ways = [1]

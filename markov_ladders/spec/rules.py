@@ -1,16 +1,21 @@
-"""The rules of a game, apart from its board."""
+"""The rules of a game, apart from its board. Each is declared once, in `Rules`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+# ruff: noqa: RUF009  `_rule` makes a dataclass field, not a shared default.
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from functools import cached_property, partial
-from types import EllipsisType
-from typing import Any, TypeAlias
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from ..basics import limits
-from ..basics.display import Displayed
+from ..basics.display import InNotebooks
 from ..basics.errors import Fault, InputError, quote, refuse, suggestion
-from ..basics.values import choice, items, truth, whole
-from .dice import Die, RollAgain, Throw, parse_die, throws
+from ..basics.values import as_ratio, as_whole, as_written, choice, items, truth, whole
+from .dice import Die, RollAgain, Throw, parse_dice, parse_die, throws
 
 PRESETS: dict[str, dict[str, object]] = {
     "ular-tangga": {"overshoot": "bounce", "roll_again": (6,)},
@@ -19,63 +24,96 @@ PRESETS: dict[str, dict[str, object]] = {
 }
 OVERSHOOTS = ("bounce", "stay", "win", "wrap")
 PENALTIES = ("void", "none", "undo", "restart")
-CLIMBS = ("always", "best")
 
-DieLike: TypeAlias = int | str | Iterable[int] | Mapping[int, object]
+
+class Rule(NamedTuple):
+    """`parse` takes a value and the rule's name. A rule with no `metavar` is a pair of flags."""
+
+    default: object
+    parse: Callable[[Any, str], object]
+    metavar: str | None
+    help: str
+    flags: str = ""  # if they are not just the rule's name
+    is_repeatable: bool = False
+
+
+def _rule(*declaration: Any, **more: Any) -> Any:
+    return field(metadata={"rule": Rule(*declaration, **more)})
+
+
+def _number(most: int) -> Callable[[object, str], int]:
+    return partial(whole, most=most)
+
+
+def _word(*valid: str) -> Callable[[object, str], str]:
+    return partial(choice, valid=valid)
+
+
+def _word_or_square(*valid: str) -> Callable[[object, str], str | int]:
+    def parse(value: object, name: str) -> str | int:
+        is_word = as_whole(value) is None
+        return choice(value, name, valid) if is_word else whole(value, name, 0, limits.SQUARES)
+
+    return parse
 
 
 def _totals(value: object, name: str) -> tuple[int, ...]:
-    return tuple(sorted({whole(total, name, 0, limits.SQUARES) for total in items(value)}))
+    most = limits.SQUARES
+    return tuple(
+        sorted({whole(total, f"a total in {name}", -most, most) for total in items(value)})
+    )
 
 
-def _roll_again(value: object) -> RollAgain:
+def _roll_again(value: object, name: str) -> RollAgain:
     if isinstance(value, str) and value.strip().isalpha():
-        return "doubles" if choice(value, "roll_again", ("doubles", "none")) == "doubles" else ()
-    return _totals(value, "a total in roll_again")
+        return "doubles" if choice(value, name, ("doubles", "none")) == "doubles" else ()
+    return _totals(value, name)
 
 
-def _enter_on(value: object) -> tuple[int, ...]:
-    anything = isinstance(value, str) and value.strip().lower() == "any"
-    return () if anything else _totals(value, "a total in enter_on")
+def _enter_on(value: object, name: str) -> tuple[int, ...]:
+    return () if isinstance(value, str) and value.strip().lower() == "any" else _totals(value, name)
 
 
-PARSERS: dict[str, Callable[[object], object]] = {
-    "preset": partial(choice, name="preset", valid=tuple(PRESETS)),
-    "die": parse_die,
-    "start": partial(whole, name="start", most=limits.SQUARES),
-    "overshoot": partial(choice, name="overshoot", valid=OVERSHOOTS),
-    "roll_again": _roll_again,
-    "streak_limit": partial(whole, name="streak_limit", most=limits.STREAK),
-    "streak_penalty": partial(choice, name="streak_penalty", valid=PENALTIES),
-    "enter_on": _enter_on,
-    "enter_to": partial(whole, name="enter_to", most=limits.SQUARES),
-    "chain_jumps": partial(truth, name="chain_jumps"),
-    "jump_after_bounce": partial(truth, name="jump_after_bounce"),
-    "climb": partial(choice, name="climb", valid=CLIMBS),
-    "capture": partial(truth, name="capture"),
-}
+def _chance(value: object, name: str) -> Fraction:
+    is_percent = isinstance(value, str) and value.strip().endswith("%")
+    chance = as_ratio(str(value).strip()[:-1] if is_percent else value)
+    chance = chance and chance / (100 if is_percent else 1)
+    if chance is None or not 0 <= chance <= 1 or chance.denominator >= 10**limits.WEIGHT_DIGITS:
+        remedy = 'Use a chance from 0 to 1, such as 0.5 or "1/3".'
+        raise InputError(f"{quote(value)} cannot be {name}. {remedy}")
+    return chance
 
 
-def parse_rules(given: Mapping[str, object]) -> tuple[dict[str, Any], list[Fault]]:
-    """The sound rules among those given, in standard form, and the faults of the others."""
-    parsed, faults = {}, []
-    for key, value in given.items():
-        try:
-            if key not in PARSERS:
-                raise InputError(f"{quote(key)} is not a rule. {suggestion(key, list(PARSERS))}")
-            parsed[key] = PARSERS[key](value)
-        except InputError as error:
-            faults += [Fault(fault.message, key) for fault in error.faults]
-    return parsed, faults
+def _seats(value: object, name: str) -> Mapping[int, Mapping[str, Any]]:
+    """From a table of tables, or from texts such as "2:start=7"."""
+    given: list[tuple[object, object]] = []
+    for entry in value.items() if isinstance(value, Mapping) else _texts(value):
+        if isinstance(entry, str) and (match := re.fullmatch(r"(\w+) *: *([\w-]+) *=(.*)", entry)):
+            given.append((match[1], {match[2].replace("-", "_"): match[3]}))
+        elif isinstance(entry, tuple) and isinstance(entry[1], Mapping):
+            given.append(entry)
+        else:
+            remedy = "Give a seat and its rules, as in [seats.2] or 2:start=7."
+            raise InputError(f"{quote(entry)} is not a seat's rule. {remedy}")
+    seats: dict[int, dict[str, Any]] = {}
+    for number, rules in given:
+        seat = whole(number, "a seat", 1, limits.PLAYERS)
+        parsed, faults = parse_rules(rules)  # type: ignore[arg-type]
+        for key in parsed.keys() & {"capture", "seats"}:
+            faults.append(Fault(f"{key} is for all the seats. Move it to the common rules.", key))
+        refuse(
+            [Fault(f"seat {seat}: {each.message}", (name, seat, each.subject)) for each in faults]
+        )
+        seats.setdefault(seat, {}).update(parsed)
+    return MappingProxyType({seat: MappingProxyType(own) for seat, own in sorted(seats.items())})
 
 
-def overridden(rules: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Parsed rules with changes. A new preset beats the old rules, and other changes beat it."""
-    return {**rules, **PRESETS.get(changes.get("preset", ""), {}), **changes}
+def _texts(value: object) -> Sequence[object]:
+    return [value] if isinstance(value, str) else items(value)
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Rules(Displayed):
+class Rules(InNotebooks):
     """How a game is played. The defaults are Ular Tangga's; docs/board-file.md gives each rule.
 
     `overshoot` and `roll_again` follow the preset unless given. `roll_again=None` means never.
@@ -87,52 +125,87 @@ class Rules(Displayed):
     markov_ladders.basics.errors.InputError: 'stya' is not a known overshoot. Did you mean...
     """
 
-    preset: str
-    die: Die
-    start: int
-    overshoot: str
-    roll_again: RollAgain
-    streak_limit: int
-    streak_penalty: str
-    enter_on: tuple[int, ...]
-    enter_to: int
-    chain_jumps: bool
-    jump_after_bounce: bool
-    climb: str
-    capture: bool
+    preset: str = _rule(
+        "ular-tangga",
+        _word(*PRESETS),
+        "PRESET",
+        "ular-tangga, classic or simple.",
+        "--rules --preset",
+    )
+    die: Die = _rule(
+        6,
+        lambda value, _: parse_die(value),
+        "DIE",
+        "6, 2d6, faces (0,1,1,-2) or weights (1=2,6=1).",
+    )
+    start: int = _rule(0, _number(limits.SQUARES), "S", "The square where pieces begin.")
+    overshoot: str | int = _rule(
+        "bounce",
+        _word_or_square(*OVERSHOOTS),
+        "RULE",
+        "Too high a roll: bounce, stay, win, wrap, or a square.",
+    )
+    roll_again: RollAgain = _rule(
+        (6,), _roll_again, "TOTALS", "The throws that earn another: 1,6 or doubles or none."
+    )
+    streak_limit: int = _rule(
+        0, _number(limits.STREAK), "N", "The N-th such throw ends the turn; 0 is no limit."
+    )
+    streak_penalty: str | int = _rule(
+        "void",
+        _word_or_square(*PENALTIES),
+        "RULE",
+        "For that throw: void, none, undo, restart, or a square.",
+    )
+    enter_on: tuple[int, ...] = _rule(
+        (), _enter_on, "TOTALS", "What a piece on 0 must throw, if not any."
+    )
+    enter_to: int = _rule(
+        0, _number(limits.SQUARES), "S", "Where that throw puts it; 0 moves by the roll."
+    )
+    chain_jumps: bool = _rule(True, truth, None, "Whether a jump can lead into another.")
+    jump_after_bounce: bool = _rule(True, truth, None, "Whether a bounce takes a jump.")
+    climb: str = _rule(
+        "always", _word("always", "best"), "RULE", "always, or best: only ladders that help."
+    )
+    capture: bool = _rule(False, truth, None, "Whether landing on a piece sends it back.")
+    ladder_chance: Fraction = _rule(1, _chance, "P", "The chance that a ladder works, such as 1/2.")
+    snake_chance: Fraction = _rule(1, _chance, "P", "The chance that a snake works.")
+    shields: int = _rule(0, _number(limits.SHIELDS), "N", "How many snakes a piece ignores.")
+    jump_ends_turn: bool = _rule(False, truth, None, "Whether a jump cancels an extra roll.")
+    choose_die: Mapping[str, Die] = _rule(
+        (),
+        lambda value, _: parse_dice(value),
+        "DIE",
+        "A die to choose from before each roll.",
+        is_repeatable=True,
+    )
+    seats: Mapping[int, Mapping[str, Any]] = _rule(
+        (), _seats, "K:RULE=VALUE", "A rule for one seat, such as 2:start=7.", "--seat", True
+    )
 
-    def __init__(
-        self,
-        preset: str = "ular-tangga",
-        *,
-        die: DieLike = 6,
-        start: int = 0,
-        overshoot: str | None = None,
-        roll_again: Iterable[int] | str | EllipsisType | None = ...,
-        streak_limit: int = 0,
-        streak_penalty: str = "void",
-        enter_on: Iterable[int] = (),
-        enter_to: int = 0,
-        chain_jumps: bool = True,
-        jump_after_bounce: bool = True,
-        climb: str = "always",
-        capture: bool = False,
-    ) -> None:
-        given = {key: value for key, value in locals().items() if key in PARSERS}
-        if overshoot is None:
-            del given["overshoot"]
-        if roll_again is ...:
-            del given["roll_again"]
-        parsed, faults = parse_rules(given)
+    def __init__(self, preset: str = "ular-tangga", **rules: Any) -> None:
+        if rules.get("overshoot", "") is None:
+            del rules["overshoot"]
+        parsed, faults = parse_rules({"preset": preset, **rules})
         refuse(faults)
-        vars(self).update(overridden({}, parsed))
+        vars(self).update(overridden(_DEFAULTS, parsed))
         refuse(self._conflicts())
+        for seat in self.seats:
+            try:
+                self.of_seat(seat)
+            except InputError as error:
+                raise InputError(
+                    Fault(f"seat {seat}: {error.faults[0].message}", "seats")
+                ) from None
 
     def _conflicts(self) -> list[Fault]:
-        if self.roll_again == "doubles" and not isinstance(self.die, str):
+        dice = self.dice.values()
+        if self.roll_again == "doubles" and not any(isinstance(die, str) for die in dice):
             message = 'doubles need several dice. Set die = "2d6", or list totals in roll_again.'
             return [Fault(message, "roll_again")]
-        if not self.streak_limit and all(throw.again for throw in self._throws):
+        can_end = {throw.die for throw in self.throws if not throw.again}
+        if not self.streak_limit and len(can_end) < len(dice):
             message = (
                 "every throw earns another roll, so a turn would never end. "
                 "Take a total out of roll_again, or set a streak_limit."
@@ -140,9 +213,16 @@ class Rules(Displayed):
             return [Fault(message, "roll_again")]
         return []
 
+    @property
+    def dice(self) -> Mapping[str, Die]:
+        """The dice that a player may throw, by name."""
+        return self.choose_die or {"": self.die}
+
     @cached_property
-    def _throws(self) -> tuple[Throw, ...]:
-        return throws(self.die, self.roll_again)
+    def throws(self) -> tuple[Throw, ...]:
+        """Every throw that can happen, by die and by total."""
+        each = (throws(die, self.roll_again) for die in self.dice.values())
+        return tuple(throw._replace(die=die) for die, own in enumerate(each) for throw in own)
 
     def replace(self, **changes: object) -> "Rules":
         """These rules, changed. A new preset resets `overshoot` and `roll_again`.
@@ -152,25 +232,63 @@ class Rules(Displayed):
         """
         parsed, faults = parse_rules(changes)
         refuse(faults)
-        return Rules(**overridden({key: getattr(self, key) for key in PARSERS}, parsed))
+        return Rules(**overridden({name: getattr(self, name) for name in RULES}, parsed))
+
+    def of_seat(self, seat: int) -> "Rules":
+        """The rules by which one seat plays.
+
+        >>> Rules(seats={2: {"start": 7}}).of_seat(2)
+        Rules(start=7)
+        """
+        return self.replace(**self.seats.get(seat, {}), seats=()) if self.seats else self
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as a board file writes them, with every default filled in."""
-        return {key: _plain(getattr(self, key)) for key in PARSERS}
+        return {name: as_written(getattr(self, name)) for name in RULES}
 
     def __repr__(self) -> str:
         usual = Rules(self.preset).to_dict() | {"preset": "ular-tangga"}
-        unusual = [f"{key}={it!r}" for key, it in self.to_dict().items() if it != usual[key]]
-        return f"Rules({', '.join(unusual)})"
+        unusual = {name: value for name, value in self.to_dict().items() if value != usual[name]}
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in unusual.items())})"
 
     def __hash__(self) -> int:
-        return hash(repr(self.to_dict()))
+        return hash((self.preset, self.start, self.overshoot, self.roll_again))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Rules, **self.to_dict()), ()
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {str(face): int(w) if w == int(w) < 2**53 else str(w) for face, w in value.items()}
-    return list(value) if isinstance(value, tuple) else value
+RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Rules)}
+
+
+def parse_rules(given: Mapping[str, object]) -> tuple[dict[str, Any], list[Fault]]:
+    """The sound rules among those given, in standard form, and the faults of the others."""
+    parsed, faults = {}, []
+    for name, value in given.items():
+        try:
+            if name not in RULES:
+                raise InputError(f"{quote(name)} is not a rule. {suggestion(name, list(RULES))}")
+            parsed[name] = RULES[name].parse(value, name)
+        except InputError as error:
+            faults += [Fault(fault.message, fault.subject or name) for fault in error.faults]
+    return parsed, faults
+
+
+def overridden(rules: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Parsed rules with changes. A new preset beats the old rules, and other changes beat it.
+
+    A new die takes the place of an old choice of dice.
+    """
+    implied = {**PRESETS.get(changes.get("preset", ""), {})}
+    if "die" in changes:
+        implied["choose_die"] = MappingProxyType({})
+    return {**rules, **implied, **changes}
+
+
+_DEFAULTS = {name: rule.parse(rule.default, name) for name, rule in RULES.items()}
+Rules.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [
+        inspect.Parameter(name, 1 if name == "preset" else 3, default=rule.default)  # type: ignore[arg-type]
+        for name, rule in RULES.items()
+    ]
+)

@@ -51,7 +51,7 @@ def diagnose(models: FaultyModels, sample: Sample, alpha: float) -> Diagnosis:
     affordable = budget.covered(singles, SINGLE_SECONDS)
     first = _scored(models, sample, affordable, "Trying each mistake")
     further = budget.covered(mistakes.of_typing(models.compiled.played), FURTHER_SECONDS)
-    every = [it.mistake for it in sorted(first, key=lambda it: -it.score)]
+    every = [each.mistake for each in sorted(first, key=lambda each: -each.score)]
     further += budget.covered(_joined(product(every[:3], every)), FURTHER_SECONDS / 2)
     further += budget.covered(_joined(combinations(every[3:], 2)), FURTHER_SECONDS / 2)
     scored = first + _scored(models, sample, further, "Trying typos and pairs")
@@ -75,7 +75,7 @@ class _Budget:
     def covered(self, candidates: Iterable[Mistake], seconds: float) -> list[Mistake]:
         """As many as so many seconds cover, the most common first."""
         chosen = []
-        for candidate in sorted(candidates, key=lambda it: (-it.weight, it.name)):
+        for candidate in sorted(candidates, key=lambda each: (-each.weight, each.name)):
             game = self._models.game_of(candidate)
             cost = 0 if game in self._paid else self._models.seconds(candidate)
             if cost <= seconds:
@@ -92,7 +92,7 @@ def _joined(pairs: Iterable[tuple[Mistake, Mistake]]) -> set[Mistake]:
 def _scored(
     models: FaultyModels, sample: Sample, candidates: list[Mistake], label: str
 ) -> list[_Scored]:
-    profiles = ((it, models.profile(it)) for it in track(candidates, label))
+    profiles = ((each, models.profile(each)) for each in track(candidates, label))
     return [
         _Scored(sample.log_likelihood(profile), candidate, profile)
         for candidate, profile in profiles

@@ -1,16 +1,18 @@
 """The game that a simulator with a given mistake is really playing."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..basics.errors import InputError
 from ..chain.distribution import float_pmf
-from ..model.landings import NOWHERE, Landings, landings
-from ..model.moves import MoveTable
+from ..model.arrivals import NOWHERE
+from ..model.landings import Landings, landings
 from ..queries.compiled import CompiledGame
-from ..spec.rules import PARSERS
+from ..spec.board import Board
+from ..spec.rules import RULES, Rules
 from . import mistakes
 from .mistakes import Mistake, mistake
 from .profile import Profile, profile
@@ -23,7 +25,9 @@ class FaultyGames:
 
     def __init__(self, compiled: CompiledGame, seats: int) -> None:
         self.compiled, self.seats = compiled, seats
-        self._rules = compiled.rules.replace(climb="always")
+        self._rules = (
+            compiled.rules if compiled.needs_policy else compiled.rules.replace(climb="always")
+        )
 
     def mistakes(self) -> list[Mistake]:
         """Every single mistake in the rules or the board, other than slips of typing."""
@@ -38,25 +42,27 @@ class FaultyGames:
             climbing,
         ]
 
-    def table(self, suspect: Mistake) -> MoveTable | None:
-        """The suspect's moves, unless its game cannot be played."""
+    def game(self, suspect: Mistake) -> CompiledGame | None:
+        """The suspect's game, unless it cannot be played."""
         changes: dict[Any, Any] = dict(suspect.changes)
         board = self.compiled.board if "climb" in changes else self.compiled.played
-        rules = {key: value for key, value in changes.items() if key in PARSERS}
+        rules = {key: value for key, value in changes.items() if key in RULES}
         parts = {key: changes[key] for key in ("squares", "traps", "miss_turn") if key in changes}
         jumps = {key: value for key, value in changes.items() if isinstance(key, int)}
+        if idle := changes.get("idle"):
+            parts["special"] = {at: card for at, card in board.special.items() if at not in idle}
         try:
             if parts or jumps:
-                last = parts.get("squares", board.squares)
-                ends = {**board.jumps, **jumps}
+                last, ends = parts.get("squares", board.squares), {**board.jumps, **jumps}
                 kept = [(at, min(to, last)) for at, to in ends.items() if to is not None]
-                board = board._rebuilt(kept, **parts)
-            compiled = CompiledGame(board, self._rules.replace(**rules) if rules else self._rules)
-            if "added_twice" in changes:
-                return _added_twice(compiled, jumps=changes["added_twice"] == "jumping")
-            return compiled.moves
+                board = board.replace(jumps=kept, **parts)
+            twice = changes.get("added_twice")
+            land = partial(_added_twice, board, twice == "jumping") if twice else landings
+            game = CompiledGame(board, self._rules.replace(**rules) if rules else self._rules, land)
+            game.players(game.starts(self.seats))
         except InputError:
             return None
+        return game
 
 
 class FaultyModels(FaultyGames):
@@ -82,7 +88,7 @@ class FaultyModels(FaultyGames):
         if self.seats > 1 and joint:
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
         tallies = 300 if self.seats > 1 and "counted" in changes else 1
-        return tallies * float_pmf.seconds(states, len(table.throws), times // self.seats)
+        return tallies * float_pmf.seconds(states, states * len(table.throws), times // self.seats)
 
     def profile(self, suspect: Mistake) -> Profile | None:
         key, changes = self.game_of(suspect), dict[Any, Any](suspect.changes)
@@ -100,22 +106,20 @@ class FaultyModels(FaultyGames):
         return found.capped(*changes["cap"]) if "cap" in changes else found
 
     def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
-        table, most = self.table(suspect), 16 * len(self.expected.pmf) + 2_000
+        game, most = self.game(suspect), 16 * len(self.expected.pmf) + 2_000
         try:
             unit, counted = changes.get("unit", self.unit), changes.get("counted")
-            return None if table is None else profile(table, self.seats, unit, most, counted)
+            return None if game is None else profile(game, self.seats, unit, most, counted)
         except InputError:  # Its games are far too long to be taken for these.
             return None
 
 
-def _added_twice(compiled: CompiledGame, jumps: bool) -> MoveTable:
+def _added_twice(board: Board, takes_jumps: bool, last: int, rules: Rules) -> Landings:
     """A piece that lands where no jump starts moves by its roll once more."""
-    board = compiled.played
-    once = landings(board, compiled.rules, ())
-    second = once.rest, np.arange(once.rest.shape[1])
-    again = (once.landing == once.rest) & (once.rest < board.squares)
-    again &= once.landing[second] != NOWHERE
-    landing = np.where(again, once.landing[second], once.landing)
-    rest = np.where(again, once.rest[second] if jumps else landing, once.rest)
-    jumping = np.where(again, once.jumping[second] & jumps, once.jumping)
-    return MoveTable(board, compiled.rules, given=Landings(landing, jumping, rest))
+    once = landings(last, rules)
+    second = once.square, np.arange(once.square.shape[1])
+    jumps = np.isin(once.square, list(board.jumps)) & once.may_move
+    again = (once.square != NOWHERE) & (once.square < last) & ~jumps
+    again &= once.square[second] != NOWHERE
+    square, bounces, may_move = (np.where(again, part[second], part) for part in once)
+    return Landings(square, bounces, may_move & (~again | takes_jumps))

@@ -19,7 +19,7 @@ from ..basics.progress import track
 from ..chain.precision.ladder import AccuracyRequest
 from ..model import matrices
 from ..model.moves import MoveTable
-from ..queries.compiled import CompiledGame
+from ..queries.compiled import CompiledGame, Subject
 from ..queries.length import length
 from ..readers.matrices import GivenMatrix, matrix_of, read_matrix
 from ..readers.source import opened
@@ -83,6 +83,7 @@ def verify_matrix(
     how = f"{matrix.source.name} was read as the matrix for one {reading.step}: {reading.words}."
     unit = f"{reading.step}s"
     return Verdict(
+        subject=Subject(compiled, compiled.starts(1)),
         ok=not wrong,
         pvalue=float(not wrong),
         tests=(Check("entries", float(not wrong), f"{len(wrong):,} entries are wrong"),),
@@ -172,7 +173,7 @@ def _layouts(matrix: GivenMatrix, table: MoveTable, reached: list[str]) -> list[
         kept = [str(square) for square in squares if square not in jumps]
         found.append(_Layout(kept, f"{words} without the starts of jumps"))
     found.append(_Layout(reached, "the states that a piece can reach"))
-    if last + 1 < size <= last + table.throws[-1].total:
+    if last + 1 < size <= last + max(throw.total for throw in table.throws):
         found.append(
             _Layout(
                 [str(min(at, last)) for at in range(size)],
@@ -240,7 +241,7 @@ def _causes(
     """The mistake that mends the most entries is kept, and joined to others until none is wrong."""
     games, table = FaultyGames(compiled, seats=1), compiled.moves
     if _jumps_are_steps(table, reading, tolerance):
-        mean = _mean(table, reading.step, with_jumps=True)
+        mean = _mean(compiled, reading.step, with_jumps=True)
         return (Cause("each snake or ladder takes a step of its own", mean, 1.0),)
     touched = {int(each.target) for each in wrong if each.target.isdigit()}
     typos = (
@@ -250,12 +251,14 @@ def _causes(
         [*games.mistakes(), *typos, *_read_off(table, wrong)], key=lambda each: -each.weight
     )
     singles = list({each.changes: each for each in singles[::-1]}.values())[::-1]
-    singles = singles[: int(SEARCH_MOVES // table.next.size)]
+    singles = singles[: int(SEARCH_MOVES // len(table.turns.target))]
     left, candidates = len(wrong), singles
     for _ in range(MOST_MISTAKES):
         tried = []
         for candidate in track(candidates, "Trying each mistake"):
-            if (faulty := games.table(candidate)) and (rows := _float_rows(faulty, reading.step)):
+            if (faulty := games.game(candidate)) and (
+                rows := _float_rows(faulty.moves, reading.step)
+            ):
                 tried.append((len(tolerance.wrong(reading.rows, rows)), candidate, faulty))
         if exact := [(each, faulty) for count, each, faulty in tried if not count]:
             simplest = [
@@ -310,7 +313,9 @@ def _jumps_are_steps(table: MoveTable, reading: _Reading, tolerance: _Tolerance)
     jumps = {str(start): str(end) for start, end in table.board.jumps.items()}
     if not jumps or any(reading.rows.get(start) != {end: 1.0} for start, end in jumps.items()):
         return False
-    bare = MoveTable(table.board.with_jumps(remove=list(table.board.jumps)), table.rules)
+    if len(table.rules.dice) > 1:
+        return False
+    bare = MoveTable(table.board.replace(jumps=()), table.rules)
     rows = {
         label: row
         for label, row in _floats(_exact_rows(bare, reading.step)).items()
@@ -319,7 +324,7 @@ def _jumps_are_steps(table: MoveTable, reading: _Reading, tolerance: _Tolerance)
     return not tolerance.wrong(reading.rows, rows)
 
 
-def _mean(table: MoveTable, step: str, with_jumps: bool = False) -> float:
+def _mean(game: CompiledGame, step: str, with_jumps: bool = False) -> float:
     """Of the games that finish."""
     counted = "jumps" if with_jumps else None
-    return profile(table, 1, f"{step}s", limits.LISTED_LENGTHS, counted).mean
+    return profile(game, 1, f"{step}s", limits.LISTED_LENGTHS, counted).mean

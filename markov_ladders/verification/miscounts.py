@@ -11,51 +11,43 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from ..basics.errors import LimitError
-from ..chain.distribution.first_passage import FirstPassage
-from ..chain.hitting_time import HittingTime
+from ..basics.errors import TooCostly
+from ..chain.distribution.recounted import by_round
 from ..chain.race.duration import RaceDuration
-from ..chain.race.outcomes import Race
-from ..chain.weighted import Array, WeightedChain
-from ..model.capture.tensor_game import by_round
-from ..model.moves import MISSING, MoveTable
+from ..chain.weighted import Array
+from ..model.graph import ENDS_ROLL, LADDER, SNAKE
+from ..model.moves import MoveTable
+from ..queries.compiled import CompiledGame
 
 NEGLIGIBLE = 1e-13
 
 
 def miscounted(
-    table: MoveTable, seats: int, unit: str, counted: str, most: int
+    game: CompiledGame, seats: int, unit: str, counted: str, most: int
 ) -> tuple[Array, Array]:
     """The chance of each reported length, and of each seat's win."""
+    if seats > 1 and (game.rules.capture or game.rules.seats):
+        raise TooCostly.of("a miscount is not followed with capture, or with unlike seats.")
     if seats == 1 or counted == "jump turns":
-        return _with_delays(table, seats, unit, most)
-    if table.rules.capture:
-        raise LimitError("a tally is not followed with capture.")
-    jumps = np.bincount(table.jumps_taken()[0], minlength=table.next.size).reshape(table.next.shape)
-    rolled = np.broadcast_to((table.streak != MISSING)[:, None], jumps.shape)
+        return _with_delays(game, seats, unit, most)
+    table = game.moves if counted == "winner's rolls" else game.detailed
+    chain = table.turns
+    rolls, jumps = chain.tagged(ENDS_ROLL).astype(int), chain.tagged(SNAKE | LADDER).astype(int)
     if counted == "winner's rolls":
-        return _of_the_winner(*_follow(table, rolled.astype(int), seats, most), seats)
-    steps = (rolled if unit == "rolls" and counted == "jumps" else table.ends_turn) + jumps
+        return _of_the_winner(*_follow(table, rolls, seats, most), seats)
+    steps = (rolls if unit == "rolls" and counted == "jumps" else chain.ticks) + jumps
     total = _of_everyone if counted == "jumps" else _of_the_winner
     return total(*_follow(table, steps, seats, most), seats)
 
 
-def _with_delays(table: MoveTable, seats: int, unit: str, most: int) -> tuple[Array, Array]:
+def _with_delays(game: CompiledGame, seats: int, unit: str, most: int) -> tuple[Array, Array]:
     """Each jump puts one more state on its edge, which takes a tick to leave."""
-    if seats > 1 and (table.rules.capture or unit == "rolls"):
-        raise LimitError("a jump's own turn is not followed with capture, or in rolls.")
-    chain = table.chain(unit)
-    edges, _ = table.jumps_taken()
-    following = np.where(chain.next < len(chain), chain.next, chain.next + len(edges))
-    delays = np.zeros((len(edges), len(chain.weights)), dtype=following.dtype)
-    for delay, edge in enumerate(edges):
-        delays[delay], following.flat[edge] = following.flat[edge], len(chain) + delay
-    ticks = np.vstack([chain.ticks, np.ones_like(delays, dtype=bool)])
-    chain = WeightedChain(np.vstack([following, delays]), ticks, chain.weights, chain.ends)
-    hitting = HittingTime(chain, [table.state(table.rules.start)], goal=len(chain))
-    turns = RaceDuration(Race(FirstPassage(hitting), hitting.starts * seats), each=True).masses(
-        most
-    )
+    if seats > 1 and unit == "rolls":
+        raise TooCostly.of("a jump's own turn is not followed in rolls.")
+    table = game.detailed
+    chain = table.chain(unit).delayed(np.flatnonzero(table.turns.tagged(SNAKE | LADDER)))
+    race = game.race([(chain, table.state(game.rules.start))] * seats)
+    turns = RaceDuration(race, each=True).masses(most)
     rounds = by_round(turns, seats)
     return np.append(0, rounds.sum(axis=1)) if unit == "rounds" else turns, rounds.sum(axis=0)
 
@@ -94,7 +86,7 @@ def _follow(
     won, going = [np.zeros(1)], [np.ones(1)]
     while here[can_reach_goal].sum() * going[-1].sum() ** (seats - 1) > NEGLIGIBLE:
         if len(won) > most or len(won) * here.size > 2e8:
-            raise LimitError("these games are too long for their tallies to be followed.")
+            raise TooCostly.of("these games are too long for their tallies to be followed.")
         width, before = here.shape[1], here
         here = np.zeros((len(here), width + max(turn)))
         here[states + 1 :, :width] = before[states + 1 :]

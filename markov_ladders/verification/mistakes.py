@@ -4,11 +4,11 @@ The weights follow the order seen in public simulators: the finish rule, a wrong
 after a bounce, counting, a cap, the die, ties. They only decide between causes that fit alike.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from ..basics.errors import listing
+from ..basics.errors import listing, quote
 from ..spec.board import Board
 from ..spec.dice import dice_of
 from ..spec.rules import OVERSHOOTS, PENALTIES, PRESETS, Rules
@@ -35,7 +35,7 @@ class Mistake:
         """Both mistakes at once, unless they touch the same thing."""
         if dict(self.changes).keys() & dict(other.changes).keys():
             return None
-        first, second = sorted((self, other), key=lambda it: (-it.weight, it.name))
+        first, second = sorted((self, other), key=lambda each: (-each.weight, each.name))
         name = f"{first.name}, and {second.name}"
         return Mistake(name, first.weight * second.weight / 2, first.changes + second.changes)
 
@@ -60,8 +60,9 @@ _PENALTY = {
 
 def of_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
     """Every other value of each rule."""
-    for each in (*_finishes(rules), *_house_rules(rules, seats), *_dice(rules)):
-        if any(getattr(rules, str(key)) != value for key, value in each.changes):
+    for each in (*_finishes(rules), *_house_rules(rules, seats), *_chances(rules), *_dice(rules)):
+        is_new = any(getattr(rules, str(key)) != value for key, value in each.changes)
+        if is_new or (rules.choose_die and each.changes[0][0] == "die"):
             yield each
 
 
@@ -92,6 +93,17 @@ def _house_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
         yield mistake("no piece is ever captured", 0.02, capture=False)
 
 
+def _chances(rules: Rules) -> Iterator[Mistake]:
+    yield mistake("every ladder works", 0.05, ladder_chance=1)
+    yield mistake("every snake works", 0.05, snake_chance=1)
+    yield mistake("shields do nothing", 0.05, shields=0)
+    yield mistake("a jump does not cancel the extra roll", 0.03, jump_ends_turn=False)
+    if rules.roll_again:
+        yield mistake("a jump cancels the extra roll", 0.001, jump_ends_turn=True)
+    if rules.seats:
+        yield mistake("every seat has the common rules", 0.03, seats=())
+
+
 def _again(totals: object) -> str:
     if not totals:
         return "no throw earns an extra roll"
@@ -115,7 +127,12 @@ def _entries() -> Iterator[Mistake]:
 
 
 def _dice(rules: Rules) -> Iterator[Mistake]:
-    totals = [throw.total for throw in rules._throws]
+    for name, die in rules.choose_die.items():
+        if not isinstance(die, Mapping):
+            yield mistake(f"the die {quote(name)} is always thrown", 0.03, die=die)
+    if rules.choose_die:
+        return
+    totals = [throw.total for throw in rules.throws]
     low, high = min(totals), max(totals)
     fair = dice_of(rules.die)
     if fair and fair[0] > 1:
@@ -159,6 +176,10 @@ def of_board(board: Board) -> Iterator[Mistake]:
         yield mistake("traps do nothing", 0.02, traps=())
     if board.miss_turn:
         yield mistake("no turn is ever missed", 0.02, miss_turn=())
+    for square in board.special:
+        yield mistake(f"square {square} has no effect", 0.06 / len(board.special), idle=(square,))
+    if len(board.special) > 1:
+        yield mistake("no special square has an effect", 0.02, idle=tuple(board.special))
     for last in (board.squares - 1, board.squares + 1):
         yield mistake(f"the game ends on {last}, not {board.squares}", 0.004, squares=last)
 
@@ -170,9 +191,10 @@ def of_typing(board: Board) -> Iterator[Mistake]:
         return (0.009 if abs(wrong - right) in (1, 10) else 0.003) / len(board.jumps)
 
     for start, end in board.jumps.items():
-        yield from (wrong_end(start, end, it, weight(end, it)) for it in _typos(end, board.squares))
+        for typed in _typos(end, board.squares):
+            yield wrong_end(start, end, typed, weight(end, typed))
         free = (square for square in _typos(start, board.squares) if square not in board.jumps)
-        yield from (wrong_start(start, end, it, weight(start, it)) for it in free)
+        yield from (wrong_start(start, end, typed, weight(start, typed)) for typed in free)
 
 
 def extra_jump(start: int, end: int) -> Mistake:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..chain.distribution.recounted import by_round
 from ..chain.precision.ladder import AccuracyRequest
 from ..chain.weighted import Array
-from ..model.capture.tensor_game import by_round
-from ..model.moves import MoveTable
+from ..queries.compiled import CompiledGame
 from ..queries.multiplayer import length_distribution
 from .miscounts import miscounted
 
@@ -48,25 +48,25 @@ class Profile:
         return replace(self, pmf=pmf)
 
     def same_as(self, other: "Profile") -> bool:
-        figures = [(it.finish, it.mean, it.sd, *it.wins) for it in (self, other)]
+        figures = [(each.finish, each.mean, each.sd, *each.wins) for each in (self, other)]
         return all(abs(a - b) <= 1e-9 * abs(a) for a, b in zip(*figures, strict=True))
 
 
 def profile(
-    table: MoveTable, seats: int, unit: str, most: int, counted: str | None = None
+    game: CompiledGame, seats: int, unit: str, most: int, counted: str | None = None
 ) -> Profile:
     """A game that ends on turn t was won by seat (t - 1) mod seats, so turns give all but rolls.
 
     `counted` names what a faulty simulator counts in place of the unit.
     """
-    starts = [table.rules.start] * seats
+    starts = game.starts(seats)
     if counted:
-        return Profile(*miscounted(table, seats, unit, counted, most))
+        return Profile(*miscounted(game, seats, unit, counted, most))
     clock = "rolls" if unit == "rolls" else "turns"
-    pmf = length_distribution(table, starts, clock, "first", AccuracyRequest()).masses(most)
+    pmf = length_distribution(game, starts, clock, "first", AccuracyRequest()).masses(most)
     turns = pmf
     if seats > 1 and clock == "rolls":
-        turns = length_distribution(table, starts, "turns", "first", AccuracyRequest()).masses(most)
+        turns = length_distribution(game, starts, "turns", "first", AccuracyRequest()).masses(most)
     rounds = by_round(turns, seats)
     if unit == "rounds":
         pmf = np.append(0, rounds.sum(axis=1))

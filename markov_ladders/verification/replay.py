@@ -1,14 +1,14 @@
 """A log of rolls: its first wrong line, its die, and the mistakes under which it would be right."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from ..model.moves import MoveTable
+from ..queries.compiled import CompiledGame
 from ..readers.results.evidence import Roll
 from .diagnosis import MOST_CAUSES
 from .faulty_models import FaultyModels
-from .log_checker import LogChecker
+from .log_checker import Chances, LogChecker
 from .mistakes import Mistake, extra_jump, mistake, wrong_end, wrong_start
 from .tails import any_stopping
 from .verdict import Cause, Check, WrongLine, check
@@ -22,17 +22,17 @@ class Replay:
 
     def __init__(
         self,
-        table: MoveTable,
+        game: CompiledGame,
         seats: int,
         rolls: Iterator[Roll],
         counts_turns: bool,
         names: Sequence[str],
     ) -> None:
-        self._table, self._seats, self._counts_turns = table, seats, counts_turns
+        self._game, self._seats, self._counts_turns = game, seats, counts_turns
         self._names = names
-        self.checker = LogChecker(table, seats, counts_turns, names)
+        self.checker = LogChecker(game, seats, counts_turns, names)
         self.first_wrong: WrongLine | None = None
-        self._throws: Counter[int] = Counter()
+        self._throws: Counter[tuple[Chances, int]] = Counter()  # by the die that was due
         self._moves: dict[tuple[int, int, int], None] = {}
         self._kept: list[Roll] = []
         self.games, self._room, last = 0, KEPT_ROLLS, None
@@ -41,11 +41,10 @@ class Replay:
             last = roll
 
     def _read(self, roll: Roll, last: Roll | None) -> None:
-        self._throws[roll.total] += 1
         before = roll.before
         if last is None or roll.game != last.game:
             self.games += 1
-        elif last.after == self._table.board.squares:
+        elif last.after == self._game.board.squares:
             self.games += roll.game is None
         elif before is None and self._seats == 1:
             before = last.after
@@ -62,27 +61,26 @@ class Replay:
         elif self._room:
             self._room -= 1
             self._kept.append(roll)
+        if die := self.checker.only_die or (self.first_wrong is None and self.checker.last_die):
+            self._throws[die, roll.total] += 1
 
     def tests(self) -> list[Check]:
         if self.first_wrong:
             replay = Check("replay", 0.0, f"line {self.first_wrong.line} breaks the rules")
         else:
             replay = Check("replay", 1.0, f"all {self._throws.total():,} rolls keep the rules")
-        return [replay, self._die(self._table)]
+        return [replay, self._die()]
 
-    def _die(self, table: MoveTable) -> Check:
-        chances: Counter[int] = Counter()
-        for throw in table.throws:
-            chances[throw.total] += throw.weight
-        rolls, whole = self._throws.total(), chances.total()
-        if strange := sorted(self._throws.keys() - chances.keys()):
-            return Check("die", 0.0, f"it shows {strange[0]}, which it cannot")
-        worst = max(chances, key=lambda it: abs(self._throws[it] / rolls - chances[it] / whole))
-        counts = [self._throws[it] for it in chances]
-        pvalue = any_stopping(counts, [weight / whole for weight in chances.values()])
-        seen, due = self._throws[worst] / rolls, chances[worst] / whole
-        finding = f"{worst} is {seen:.2%} of throws against {due:.2%}"
-        return check("die", pvalue, finding)
+    def _die(self, only_die: Chances | None = None) -> Check:
+        """Each die is tested by itself. `only_die` takes the place of them all."""
+        throws: dict[Chances, Counter[int]] = {}
+        for (die, total), count in self._throws.items():
+            throws.setdefault(only_die or die, Counter())[total] += count
+        checks = [_fairness(dict(die), counts) for die, counts in throws.items()]
+        worst = min(
+            checks, key=lambda test: test.pvalue, default=Check("die", 1.0, "no throw is tested")
+        )
+        return replace(worst, pvalue=min(worst.pvalue * max(len(checks), 1), 1.0))
 
     def causes(self, models: FaultyModels, alpha: float) -> tuple[Cause, ...]:
         """The mistakes that make every kept roll and move legal, and mend what was wrong."""
@@ -90,13 +88,18 @@ class Replay:
         if self._counts_turns:
             candidates.append(mistake("the count is of rolls, not turns", 0.05, unit="rolls"))
         found: dict[tuple[object, ...], Cause] = {}
-        for candidate in sorted(candidates, key=lambda it: -it.weight)[: 10**7 // len(self._table)]:
+        for candidate in sorted(candidates, key=lambda each: -each.weight)[
+            : 10**7 // len(self._game.moves)
+        ]:
             if self.first_wrong is None and "die" not in dict(candidate.changes):
                 continue
-            table = models.table(candidate)
-            if table is None or not self._allows(table, "unit" not in dict(candidate.changes)):
+            if (game := models.game(candidate)) is None:
                 continue
-            pvalue = self._die(table).pvalue
+            counts_turns = self._counts_turns and "unit" not in dict(candidate.changes)
+            checker = LogChecker(game, self._seats, counts_turns, self._names)
+            if not all(map(checker.allows, self._kept)) or not checker.can_make(self._moves):
+                continue
+            pvalue = self._die(checker.only_die).pvalue
             changes = set(candidate.changes)
             if any(changes >= set(simpler) for simpler in found):
                 continue
@@ -109,7 +112,7 @@ class Replay:
         if self.first_wrong is None or self._wrong.before is None or self._wrong.after is None:
             return
         landing, end = self._wrong.before + self._wrong.total, self._wrong.after
-        jumps = self._table.board.jumps
+        jumps = self._game.board.jumps
         if end == landing:
             return
         if landing in jumps:
@@ -119,15 +122,12 @@ class Replay:
         for start in (start for start in jumps if jumps[start] == end):
             yield wrong_start(start, end, landing, 0.001)
 
-    def _allows(self, table: MoveTable, counts_turns: bool) -> bool:
-        checker = LogChecker(table, self._seats, counts_turns and self._counts_turns, self._names)
-        if any(checker.objection(roll) for roll in self._kept):
-            return False
 
-        @cache
-        def legal(square: int) -> set[tuple[int, int]]:
-            states = range(table.state(square), table.state(square + 1))
-            return {(move.throw.total, move.rest) for state in states for move in table.row(state)}
-
-        last = table.board.squares
-        return all(at <= last and (total, to) in legal(at) for at, total, to in self._moves)
+def _fairness(weights: Mapping[int, int], throws: Counter[int]) -> Check:
+    if strange := sorted(throws.keys() - weights.keys()):
+        return Check("die", 0.0, f"it shows {strange[0]}, which it cannot")
+    due = {total: weight / sum(weights.values()) for total, weight in weights.items()}
+    seen = {total: throws[total] / throws.total() for total in due}
+    worst = max(due, key=lambda total: abs(seen[total] - due[total]))
+    pvalue = any_stopping([throws[total] for total in due], list(due.values()))
+    return check("die", pvalue, f"{worst} is {seen[worst]:.2%} of throws against {due[worst]:.2%}")

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..basics.display import Displayed
+from ..basics.display import Plottable, Result
+from ..basics.errors import InputError
 from ..basics.numbers import Number
+from ..queries.compiled import Subject
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,10 @@ class WrongEntry:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdict(Displayed):
+class Verdict(Plottable):
     """It is true if the sample is consistent with the game, so that it can be asserted as it is."""
 
+    subject: Subject
     ok: bool
     pvalue: float  # of all the tests together
     tests: tuple[Check, ...]
@@ -72,6 +75,7 @@ class Verdict(Displayed):
     notes: tuple[str, ...] = ()
     lengths: Mapping[float, int] = field(default_factory=dict)  # how many games had each
     expected_shares: Sequence[float] = ()  # of finished games, for each length from 0
+    file: str = ""
 
     def __bool__(self) -> bool:
         return self.ok
@@ -97,3 +101,14 @@ class Verdict(Displayed):
         """pytest shows this when `assert verdict.ok` fails, and cuts it at 240 characters."""
         outcome = "consistent" if self.ok else "inconsistent"
         return f"<Verdict: {outcome} (p-value {self.pvalue:.2g}): {self.diagnosis}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts(Result):
+    """For each of several files, its `Verdict`, or the `InputError` that it raised."""
+
+    subject: Subject
+    results: Sequence[tuple[str, Verdict | InputError]]
+
+    def __bool__(self) -> bool:
+        return all(isinstance(found, Verdict) and found.ok for _, found in self.results)

@@ -6,12 +6,13 @@ from fractions import Fraction
 from threadpoolctl import threadpool_limits
 
 from ..basics import limits
-from ..basics.errors import InputError, quote
+from ..basics.errors import InputError, option, quote
 from ..basics.numbers import INFINITY
 from ..basics.values import as_ratio, whole
 from ..chain.precision.ladder import AccuracyRequest
-from ..queries.compiled import CompiledGame
-from ..queries.length import Length, length
+from ..queries.compiled import CompiledGame, Subject
+from ..queries.length import length
+from ..queries.omissions import Omissions
 from ..readers.results.evidence import FIGURES, NOBODY, Evidence
 from . import summaries
 from .diagnosis import diagnose
@@ -29,13 +30,10 @@ class Verifier:
 
     def __init__(self, compiled: CompiledGame, seats: int, unit: str) -> None:
         self._compiled, self._seats, self._unit = compiled, seats, unit
-        self._length = self._distribution(unit)
-        self._expected = profile(compiled.moves, seats, unit, limits.LISTED_LENGTHS)
+        self._starts = compiled.starts(seats)
+        self._length = length(compiled, self._starts, unit, "first", AccuracyRequest(exact=False))
+        self._expected = profile(compiled, seats, unit, limits.LISTED_LENGTHS)
         self._models = FaultyModels(compiled, seats, unit, self._expected)
-
-    def _distribution(self, unit: str) -> Length:
-        starts = (self._compiled.rules.start,) * self._seats
-        return length(self._compiled, starts, unit, "first", AccuracyRequest(exact=False))
 
     def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
         """If `search`, a failure is followed by the search for its cause."""
@@ -79,6 +77,7 @@ class Verifier:
     ) -> Verdict:
         detectable, detectable_in = sample.detectable(expected, alpha / sharing(tests))
         return Verdict(
+            subject=Subject(self._compiled, self._starts),
             ok=combined(tests) > alpha,
             pvalue=combined(tests),
             tests=tuple(tests),
@@ -99,25 +98,30 @@ class Verifier:
         """An impossible game is proof by itself."""
         pmf, objections = self._expected.pmf, []
         suspect = [n for n in sample.lengths.tolist() if n >= len(pmf) or not pmf[n]]
-        exact = self._length._within(AccuracyRequest(budget=limits.EASY_SECONDS))
         for n in suspect[:3]:
-            if n < self._length.shortest() or (n < 10 * len(pmf) and _is_zero(exact, n)):
+            if n < self._length.shortest() or (n < 10 * len(pmf) and self._is_impossible(n)):
                 where = f" (line {evidence.first_lines[n]})" if n in evidence.first_lines else ""
                 objections.append(f"no game can last {n} {self._unit}{where}")
         for summary in sample.summaries:
             for name, figure in summary.figures.items():
                 if name != "sd" and figure.high < self._length.shortest():
                     objections.append(f"{FIGURES[name]} is below the least possible length")
-        if sample.unfinished and self._length._distribution.sure:
+        if sample.unfinished and self._length.mean() is not INFINITY:
             objections.append(f"every game finishes, but {sample.unfinished:,} did not")
         finding = objections[0] if objections else "no game is impossible"
         return Check("possible", float(not objections), finding)
 
+    def _is_impossible(self, time: int) -> bool:
+        request = AccuracyRequest(budget=limits.EASY_SECONDS)
+        exact = length(self._compiled, self._starts, self._unit, "first", request)
+        chance = Omissions().unless_costly("", lambda: exact.pmf(time))
+        return chance is not None and chance == 0 and chance.error == 0
+
     def _of_log(self, evidence: Evidence, alpha: float, search: bool) -> Verdict:
         """One player's lengths are tested too, which shows up throws that are not independent."""
         assert evidence.rolls is not None
-        table, counts_turns = self._compiled.moves, self._unit != "rolls"
-        replay = Replay(table, self._seats, evidence.rolls, counts_turns, evidence.seats)
+        counts_turns = self._unit != "rolls"
+        replay = Replay(self._compiled, self._seats, evidence.rolls, counts_turns, evidence.seats)
         tests, checker, notes = replay.tests(), replay.checker, []
         verifier, won = self, Evidence(evidence.read_as)
         if replay.first_wrong is None and not checker.ended:
@@ -142,14 +146,6 @@ class Verifier:
         )
 
 
-def _is_zero(distribution: Length, time: int) -> bool:
-    try:
-        chance = distribution.pmf(time)
-    except InputError:
-        return False
-    return chance == 0 and chance.error == 0
-
-
 def significance(alpha: object) -> float:
     level = as_ratio(alpha)
     if level is None or not LEAST_ALPHA <= level < 1:
@@ -160,7 +156,7 @@ def significance(alpha: object) -> float:
 
 
 class Verifiers:
-    """A judge for each number of players and unit, so that many samples share their solves."""
+    """A verifier for each number of players and unit, so that many samples share their solves."""
 
     def __init__(self, compiled: CompiledGame) -> None:
         self._compiled = compiled
@@ -183,10 +179,13 @@ def _seats(evidence: Evidence) -> int:
     seats = whole(named, "the number of players", 1, limits.PLAYERS)
     if highest > seats:
         raise InputError(
-            f"seat {highest} wins a game, but the number of players is {seats}. Correct --players."
+            f"seat {highest} wins a game, but the number of players is {seats}. "
+            f"Correct {option('players')}."
         )
     if seats == 1 and evidence.winners and not evidence.lengths:
-        raise InputError("winners alone say nothing about one player. Give lengths, or --players.")
+        raise InputError(
+            f"winners alone say nothing about one player. Give lengths, or {option('players')}."
+        )
     return seats
 
 

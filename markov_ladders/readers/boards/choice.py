@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations
 
 from ...basics import limits
-from ...basics.errors import InputError, listing, quote
+from ...basics.errors import InputError, listing, option, quote
 from ..names import plain, words_of
 from ..source import Source
 from .draft import Draft
@@ -157,5 +157,5 @@ def _several_boards(source: Source, tables: list[Table]) -> InputError:
     example = own[0] if own else last.entry.name if last.label else last.entry.line
     return source.error(
         f"there is more than one board here: {_listed(source, tables)}. "
-        f"Choose one by its name or its line, as in --pick {example}."
+        f"Choose one by its name or its line, as in {option('pick', str(example))}."
     )

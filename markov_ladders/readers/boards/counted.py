@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...basics import limits
-from ...basics.errors import listing, quote
+from ...basics.errors import listing, option, quote
 from ...basics.values import as_whole
 from ..nodes import Node
 from ..tables import Line
@@ -192,7 +192,7 @@ def _one_case(
         lines = listing([case[0].counts.line for case in cases[:6]] + ["later"] * (len(cases) > 6))
         raise draft.source.error(
             f"there are {len(cases)} boards here, which begin on lines {lines}. "
-            "Choose one by its number, as in --pick 1."
+            f"Choose one by its number, as in {option('pick', '1')}."
         )
     draft.picked = True
     return cases[number - 1]

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from ...basics import limits
 from ...basics.errors import SHOWN_FAULTS, Fault, InputError, nearest, quote, suggestion
 from ...basics.values import as_whole
+from ...spec.effects import is_effect
 from ..names import plain, words_of
 from ..source import Source
-from .words import KINDS, MAY_MATTER, OUR_KEYS, field
+from .words import KINDS, MAY_MATTER, NESTED, OUR_KEYS, field
 
 READ_FAULTS = 100  # reading stops at this many
 
@@ -69,7 +70,18 @@ class Draft:
     def unknown(self, word: object, line: int | None) -> None:
         near = nearest(word, OUR_KEYS)
         remedy = f"Did you mean '{near}'?" if near else "Remove it, or make it a comment with #."
-        self.fault(f"{quote(word)} is not a known key. {remedy}", line)
+        if word in NESTED:
+            example = '12 = "back 3"' if word == "special" else "[seats.2]"
+            return self.fault(f"{word} must be a table by number, as in {example}.", line)
+        return self.fault(f"{quote(word)} is not a known key. {remedy}", line)
+
+    def effect(self, square: object, effect: object, line: int | None) -> None:
+        """One special square."""
+        self.ledger.use(line)
+        if ("special", as_whole(square)) in self.lines:
+            self.fault(f"square {quote(as_whole(square))} has two effects. Keep one.", line)
+        self.settings.setdefault("special", {})[as_whole(square) or square] = effect
+        self.lines["special"] = self.lines["special", as_whole(square)] = line
 
     def add_title(self, text: str, line: int) -> None:
         """The first title names the board, so it needs a note only if it might be a jump."""
@@ -91,7 +103,9 @@ class Draft:
     def jump(self, first: object, second: object, kind: str | None, line: int | None) -> None:
         self.ledger.use(line)
         start, end = as_whole(first), as_whole(second)
-        if first in (None, "") or second in (None, ""):
+        if kind is None and start is not None and is_effect(second):
+            self.effect(start, second, line)
+        elif first in (None, "") or second in (None, ""):
             part = "start" if first in (None, "") else "end"
             self.fault(f"the jump has no {part}. Give both squares, as in 4 -> 14.", line)
         elif start is None or end is None:

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from ...basics import limits
-from ...basics.errors import InputError, LimitError, listing, quote
+from ...basics.errors import InputError, LimitError, listing, option, quote
 from ..ledger import Ledger
 from ..names import plain, vocabulary
 from ..source import Source
@@ -115,8 +115,8 @@ def _read_workbook(draft: Draft, kind: str | None, pick: str | None) -> None:
             pass_over_sheet(draft.source, title, found.pop(title))
     if len(found) > 1 and not picked and not all(plain(title) in KINDS for title in found):
         raise draft.source.error(
-            f"the sheets {listing(map(quote, found))} all hold numbers. Choose with --pick, "
-            "or call them Ladders and Snakes."
+            f"the sheets {listing(map(quote, found))} all hold numbers. "
+            f"Choose with {option('pick')}, or call them Ladders and Snakes."
         )
     for title, rows in found.items():
         own_kind = KINDS.get(plain(title), kind)

@@ -6,11 +6,11 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from ...basics.errors import Fault, InputError, nearest, quote, refuse
+from ...basics.errors import Fault, InputError, listing, nearest, option, quote, refuse
 from ...basics.values import as_whole, items, whole
+from ...model.fit import circle_faults, misfits
 from ...spec.board import Board, no_jump, pairs
-from ...spec.fit import circle_faults, misfits
-from ...spec.rules import PARSERS, Rules, overridden, parse_rules
+from ...spec.rules import RULES, Rules, overridden, parse_rules
 from ..nodes import tree_of
 from ..source import Source, opened
 from .draft import Draft
@@ -39,8 +39,11 @@ def read_board(
     pick: str | None = None,
     ladders_file: FileName | None = None,
     snakes_file: FileName | None = None,
+    special: Mapping[Any, object] | None = None,
+    traps: object = (),
+    miss_turn: object = (),
 ) -> Read:
-    """The other arguments override the files, before anything is checked."""
+    """The other arguments override the files, or add to them, before anything is checked."""
     drafts = [] if source is None else [_draft(source, pick)]
     for kind, path in (("ladder", ladders_file), ("snake", snakes_file)):
         drafts += [] if path is None else [_draft_of_one_kind(path, kind)]
@@ -50,6 +53,15 @@ def read_board(
     _remove(drafts, flags, remove)
     for start, end in pairs(add):
         flags.jump(start, end, None, None)
+    for square, effect in (special or {}).items():
+        flags.effect(square, effect, None)
+    for key, given in (("traps", items(traps)), ("miss_turn", items(miss_turn))):
+        if given:
+            flags.set(
+                key,
+                [*given, *(at for draft in drafts for at in items(draft.settings.get(key)))],
+                None,
+            )
     if squares is not None:
         flags.set("squares", squares, None)
     else:
@@ -69,7 +81,7 @@ def _draft(source: FileName | Mapping[Any, Any], pick: str | None) -> Draft:
         raise InputError(f"{quote(source)} is not a board. Give a name, a path or a dict.")
     name = fspath(source)
     built_in = name.lower() in BUILT_IN and not isfile(name)
-    hint = "Check the path, or run `boards` to see the built-in boards."
+    hint = f"Check the path, or name a built-in board: {listing(BUILT_IN, 'or')}."
     if near := nearest(name, list(BUILT_IN), likeness=0.6):
         hint = f"Did you mean the built-in board '{near}'?"
     with opened(BUILT_IN[name.lower()] if built_in else name, hint) as file:
@@ -103,7 +115,7 @@ def _settle_size(drafts: Sequence[Draft]) -> None:
         side = as_whole(draft.settings["squares"]) or 0
         outside = sum(max(jump) > side for jumps in draft.jumps.values() for jump in jumps)
         if side < highest <= side**2 and 2 * outside > sum(map(len, draft.jumps.values())):
-            remedy = f"If so, give --squares {side**2}. If not, correct the jumps."
+            remedy = f"If so, give {option('squares', side**2)}. If not, correct the jumps."
             raise draft.source.error(f"{side_hint(side, highest)} {remedy}", draft.lines["squares"])
     if not sized:
         refuse([draft.size_doubt for draft in drafts if draft.size_doubt])
@@ -111,20 +123,26 @@ def _settle_size(drafts: Sequence[Draft]) -> None:
         where = f"{first.source.name}: no" if first.source.name else "No"
         first.settings["squares"] = USUAL_SQUARES
         first.notes.append(
-            f"{where} size is given, so {USUAL_SQUARES} squares are assumed. Set it with --squares."
+            f"{where} size is given, so {USUAL_SQUARES} squares are assumed. "
+            f"Set it with {option('squares')}."
         )
 
 
 def _checked(drafts: Sequence[Draft], overrides: Mapping[str, object]) -> Read:
     """The last draft holds the flags, which beat the files."""
     settings = _merged_settings(drafts)
-    own, faults = parse_rules({key: value for key, value in settings.items() if key in PARSERS})
+    own, faults = parse_rules({key: value for key, value in settings.items() if key in RULES})
     changes, wrong = parse_rules(overrides)
     drafts[-1].faults += [(0, fault) for fault in wrong]
     drafts[-1].lines.update(dict.fromkeys(changes))
     settled = overridden(own, changes)
+    if changes.get("seats"):
+        old, new = own.get("seats", {}), changes["seats"]
+        settled["seats"] = {
+            seat: {**old.get(seat, {}), **new.get(seat, {})} for seat in {*old, *new}
+        }
     parts: dict[str, Any] = {"name": drafts[0].title}
-    parts |= {key: value for key, value in settings.items() if key not in PARSERS}
+    parts |= {key: value for key, value in settings.items() if key not in RULES}
     ladders, snakes = (
         [jump for draft in drafts for jump in draft.jumps[kind]] for kind in ("ladder", "snake")
     )
@@ -155,7 +173,10 @@ def _merged_settings(drafts: Sequence[Draft]) -> dict[str, Any]:
         for key, value in draft.settings.items():
             if settings.setdefault(key, value) != value and key not in drafts[-1].settings:
                 draft.fault(f"{key} differs from that in another file. Keep one.", draft.lines[key])
-    return settings | drafts[-1].settings
+    flags = dict(drafts[-1].settings)
+    if "special" in flags and isinstance(own := settings.get("special"), dict):
+        flags["special"] = {as_whole(at) or at: own[at] for at in own} | flags["special"]
+    return settings | flags
 
 
 def _refuse_with_lines(drafts: Sequence[Draft], faults: Sequence[Fault]) -> None:

@@ -10,7 +10,7 @@ from ..names import plain, words_of
 from ..nodes import Node, Pairs
 from ..source import Source
 from .jump_tables import is_one_jump, is_table
-from .words import FIELDS, KEYS, SETTINGS, TABLE_KEYS, names_both_ends, table_kind
+from .words import FIELDS, KEYS, NESTED, SETTINGS, TABLE_KEYS, names_both_ends, table_kind
 
 ENDS = ("start", "end", "low", "high")
 
@@ -30,7 +30,14 @@ class Entry(NamedTuple):
     @property
     def key(self) -> str | None:
         """The key of ours that its name spells."""
-        return KEYS.get(plain(self.name))
+        key = KEYS.get(plain(self.name))
+        if key not in ("special", "seats"):
+            return key
+        # Other people use these two words for jumps, and for a number of players.
+        node = self.node
+        is_numbered = any(as_whole(number.value) is not None for number, _ in node.children())
+        is_ours = isinstance(node.value, Pairs) and (is_numbered or not node.value)
+        return key if is_ours and not is_table(node, all) else None
 
 
 class Search:
@@ -59,7 +66,7 @@ class Search:
             self.unnamed.append(entry)
         else:
             self.others.append(entry)
-            for child in _children(entry):
+            for child in () if entry.key in NESTED else _children(entry):
                 self._visit(child)
 
     def _is_named_table(self, entry: Entry) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...basics.errors import quote
 from ...basics.values import as_ratio, as_whole
+from ...spec.effects import is_effect
 from ..names import plain
 from ..tables import Row
 from .draft import Draft, Part
@@ -26,11 +27,13 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
         key = None if filled[0][0].isdigit() else KEYS.get(plain(filled[0]))
         if filled[1:] and not filled[-1][0].isdigit() and names_both_ends(cells):
             columns, numbered = _header(draft, cells, line), 0
-        elif key in ("ladders", "snakes") and len(filled) == 1:
-            kind = KINDS[key]
+        elif key in ("ladders", "snakes", "special") and len(filled) == 1:
+            kind = KINDS.get(key)
             draft.ledger.use(line)
         elif key in SETTINGS and filled[1:] and (not filled[2:] or key in ("traps", "miss_turn")):
             draft.set(key, filled[1:] if filled[2:] else filled[1], line)
+        elif len(filled) == 2 + (key == "special") and _is_special(*filled[-2:]):
+            draft.effect(filled[-2], filled[-1], line)
         elif columns:
             _read_row(draft, columns, cells, kind, line, numbered)
             numbered += 1
@@ -48,9 +51,13 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
             _read_bare_row(draft, filled, kind, line)
 
 
+def _is_special(square: str, effect: str) -> bool:
+    return as_whole(square) is not None and is_effect(effect) and plain(effect) not in KINDS
+
+
 def _is_caption(cells: list[str]) -> bool:
     """A title may be split at its commas or spaces, but a faulty header or jump is no title."""
-    header_like = 1 < len(cells) < 4 and any(field(it)[0] in ("start", "end") for it in cells)
+    header_like = 1 < len(cells) < 4 and any(field(cell)[0] in ("start", "end") for cell in cells)
     others = [cell for cell in cells if plain(cell) not in KINDS]
     jump_like = len(others) == 2 and any(as_whole(cell) is not None for cell in others)
     return not (header_like or jump_like) and is_title(" ".join(cells))
@@ -91,7 +98,7 @@ def _read_row(
 def _read_bare_row(draft: Draft, cells: list[str], kind: str | None, line: int) -> None:
     words = [cell for cell in cells if plain(cell) in KINDS]
     numbers = [cell for cell in cells if cell not in words]
-    numeric = (as_ratio(it.replace(",", ".")) is not None for it in numbers)
+    numeric = (as_ratio(cell.replace(",", ".")) is not None for cell in numbers)
     if len(words) <= 1 and len(numbers) == 2 and all(numeric):
         draft.jump(numbers[0], numbers[1], KINDS[plain(words[0])] if words else kind, line)
     elif len(numbers) == 1 and as_whole(numbers[0]) is not None:

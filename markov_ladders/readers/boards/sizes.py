@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...basics.errors import Fault, listing, quote
+from ...basics.errors import Fault, listing, option, quote
 from ...basics.values import as_whole
 from ..bindings import Program
 from ..names import word_set, words_of
@@ -82,7 +82,7 @@ def _use(draft: Draft, sizes: list[Size]) -> None:
 
 
 def _doubt(draft: Draft, cause: str, line: int | None, likely: int) -> None:
-    message = f"{cause} Give the number of squares, as in --squares {likely}."
+    message = f"{cause} Give the number of squares, as in {option('squares', likely)}."
     draft.size_doubt = Fault(message, place=draft.source.place(line))
 
 

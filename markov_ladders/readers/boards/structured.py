@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
-from ...basics.errors import InputError, quote
+from ...basics.errors import InputError, option, quote
 from ...basics.values import as_whole
+from ...spec.effects import is_effect
+from ...spec.rules import parse_rules
 from ..names import plain, word_set, words_of
 from ..nodes import Node, Pairs
 from . import arrays
@@ -13,7 +16,7 @@ from .draft import Draft
 from .jump_tables import read_table
 from .search import Entry, Search
 from .sizes import read_size
-from .words import KEYS, SETTINGS, kinds_in, misspelt
+from .words import KEYS, NESTED, SETTINGS, kinds_in, misspelt
 
 HOW_TO_WRITE = "Write its jumps as a table, such as snakes = {16: 6} and ladders = {4: 14}."
 _SECTIONS = word_set("rules aturan board papan game settings config options grid dice die")
@@ -103,7 +106,7 @@ def check_complete(draft: Draft, search: Search, names: Sequence[str]) -> None:
 def counts_from_zero(draft: Draft) -> InputError:
     return draft.source.error(
         "this board seems to count its squares from 0. Write its jumps with 1 added to each "
-        "square, and give --start 1."
+        f"square, and give {option('start', 1)}."
     )
 
 
@@ -169,7 +172,7 @@ def _is_setting(entry: Entry) -> bool:
     """A die or a size that is a table of words, such as {sides: 6}, is a section."""
     keys = [key.text for key, _ in entry.node.children()]
     is_section = isinstance(entry.node.value, Pairs) and any(key[:1].isalpha() for key in keys)
-    return entry.key in SETTINGS and not is_section
+    return entry.key in NESTED or (entry.key in SETTINGS and not is_section)
 
 
 def _read_rules(draft: Draft, entry: Entry) -> None:
@@ -186,7 +189,14 @@ def _read_rules(draft: Draft, entry: Entry) -> None:
 
 def _read_setting(draft: Draft, entry: Entry, foreign: bool) -> None:
     key, value = KEYS[plain(entry.name)], entry.node.plain()
+    if foreign and _means_something_else(key, value):
+        return
     draft.ledger.use_node(entry.node)
+    for number, part in entry.node.children() if key in NESTED else ():
+        draft.lines[key, as_whole(number.value)] = number.line
+        draft.lines |= {
+            (key, as_whole(number.value), rule.text): rule.line for rule, _ in part.children()
+        }
     if isinstance(value, Pairs):
         [(repeated, _)] = Counter(name for name, _ in value).most_common(1)
         draft.fault(f"{quote(repeated)} is given twice in {key}. Keep one.", entry.line)
@@ -199,6 +209,13 @@ def _read_setting(draft: Draft, entry: Entry, foreign: bool) -> None:
         )
     elif not (key == "columns" and draft.settings.get(key) == as_whole(value)):
         draft.set(key, value, entry.line)
+
+
+def _means_something_else(key: str, value: Any) -> bool:
+    """Whether someone else's file has a word of ours, with a value that is none of ours."""
+    if key == "special" and isinstance(value, dict):
+        return not any(isinstance(effect, dict) or is_effect(effect) for effect in value.values())
+    return key in ("seats", "shields") and bool(parse_rules({key: value})[1])
 
 
 def _read_dice_count(draft: Draft, entry: Entry) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ...basics.errors import quote
+from ...spec.effects import KINDS as EFFECTS
+from ...spec.effects import is_effect
 from ..names import plain
 from ..nodes import Node, Pairs
 from ..tables import Line
@@ -30,6 +32,10 @@ _LABEL = re.compile(r"\[?([^\W\d][^:=\d\]()]{0,60}?)\s*(?:\((\d+)\)\s*)?(?:[:=\]
 _SIZE = re.compile(
     r"(\d+)\s+(?:squares|petak|kotak)\.?|(?:squares|size|petak)\s+(\d+)", re.IGNORECASE
 )
+_SPECIAL = re.compile(
+    r"(?i:(?:special|square):? *)?(?P<square>\d+) *+(?P<sign>[:=]|->)? *+"
+    r"(?P<effect>[\"']?[A-Za-z].*)"
+)
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 
 
@@ -44,6 +50,11 @@ def read_typed(draft: Draft, lines: Sequence[Line], kind: str | None = None) -> 
         key = KEYS.get(plain(name))
         if size := _SIZE.fullmatch(text):
             draft.set("squares", size[1] or size[2], number)
+        elif (special := _SPECIAL.fullmatch(text)) and _is_special(special):
+            draft.effect(special["square"], special["effect"].strip("\"'"), number)
+        elif key == "special" and not rest:
+            kind = None
+            draft.ledger.use(number)
         elif key in SETTINGS and rest:
             draft.set(key, rest.strip("\"'"), number)
         elif key in ("ladders", "snakes", "jumps", "rules", "board"):
@@ -65,6 +76,13 @@ def read_typed(draft: Draft, lines: Sequence[Line], kind: str | None = None) -> 
             read_jumps(draft, text, kind, number)
         started = True
     return Pairs(foreign)
+
+
+def _is_special(match: re.Match[str]) -> bool:
+    """With no sign, "4 to 14" is a jump, and "2 traps and a snake" is a title."""
+    effect = match["effect"].strip("\"'")
+    is_plain = bool(re.fullmatch(r"(?!to)[a-z]+(?: \d+)?", effect)) and effect.split()[0] in EFFECTS
+    return is_effect(effect) if match["sign"] else is_plain
 
 
 def _is_foreign_setting(name: str, value: str | None) -> bool:

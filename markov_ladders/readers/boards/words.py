@@ -4,19 +4,20 @@ import re
 from typing import NamedTuple
 
 from ...basics.errors import nearest
-from ...spec.rules import PARSERS
+from ...spec.rules import RULES
 from ..names import vocabulary, word_set, words_of
 
 KINDS = vocabulary(
     ladder="ladder ladders tangga l up naik",
     snake="snake snakes chute chutes slide slides parachute parachutes ular s down turun",
 )
-KEYS = {key: key for key in PARSERS} | vocabulary(
+KEYS = {key: key for key in RULES} | vocabulary(
     name="name title nama judul",
     squares="squares size board_size num_squares n_squares cells petak kotak jumlah_petak ukuran",
     columns="columns cols kolom",
     traps="traps trap jebakan",
     miss_turn="miss_turn miss_turns",
+    special="special special_squares",
     ladders="ladders ladder tangga",
     snakes="snakes snake chutes chute slides parachutes ular",
     jumps="jumps jump moves portals lompatan snakes_and_ladders chutes_and_ladders ular_tangga",
@@ -27,6 +28,7 @@ KEYS = {key: key for key in PARSERS} | vocabulary(
 )
 TABLE_KEYS = ("ladders", "snakes", "jumps")
 SETTINGS = frozenset(KEYS.values()) - {*TABLE_KEYS, "rules", "board", "note"}
+NESTED = ("special", "seats", "choose_die")  # settings whose values are tables of tables
 OUR_KEYS = [key for key in dict.fromkeys(KEYS.values()) if key not in ("note", "board")]
 
 FIELDS = vocabulary(
@@ -55,6 +57,7 @@ _ANY_JUMP = word_set(
     "jump jumps moves portal portals lompatan board boards papan transitions teleports warps "
     "shortcuts links entities obstacles specials special"
 )
+_NOT_MISSPELT = word_set("names starts square column specials seat shield")
 _NOT_JUMPS = word_set(
     "coord coords coordinates xy pixel pixels px color colors colour colours img image images "
     "offset offsets count counts hit hits stats history lines size sizes shape dim dims"
@@ -111,6 +114,6 @@ def table_kind(name: str) -> str | None:
 
 def misspelt(key: str) -> str | None:
     """The key of ours that an unknown key is probably meant to be."""
-    if key in KEYS or key in ("names", "starts", "square", "column"):
+    if key in KEYS or key in _NOT_MISSPELT:
         return None
     return nearest(key, [*OUR_KEYS, "size", "chutes"], likeness=0.85)

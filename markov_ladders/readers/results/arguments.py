@@ -8,7 +8,7 @@ from os import PathLike
 from typing import Any
 
 from ...basics import limits
-from ...basics.errors import InputError, quote
+from ...basics.errors import InputError, option, quote
 from ...basics.values import choice, is_frame, is_series, whole
 from ..source import Source, opened
 from .columns import meaning_of
@@ -52,7 +52,7 @@ def gather(
         )
     is_whole = isinstance(results, str | PathLike) or is_frame(results) or _is_simulation(results)
     if is_whole and winners is not None:
-        raise InputError("these results bring their own winners. Leave out `winners`.")
+        raise InputError(f"these results bring their own winners. Leave out {option('winners')}.")
     if isinstance(results, str | PathLike):
         with opened(results) as source:
             yield read_evidence(source, hints)
@@ -87,7 +87,9 @@ def _of_lists(lengths: Any, winners: Any, hints: Hints) -> Evidence:
     if not games:
         raise InputError("there are no games to verify. Give at least one.")
     if hints.games not in (None, games):
-        raise InputError(f"there are {games:,} games, not {hints.games:,}. Leave out `games`.")
+        raise InputError(
+            f"there are {games:,} games, not {hints.games:,}. Leave out {option('games')}."
+        )
     return evidence
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from ...basics.errors import listing, quote
+from ...basics.errors import listing, option, quote
 from ...basics.values import as_ratio
 from ..source import Source
 from ..tables import Line, Row, significant, split_rows
@@ -25,7 +25,8 @@ _FLAT_LIST = re.compile(
     r"(?=\s*+(?:[\d\"'-]|np\.|$))"
 )
 _TIME_STAMP = re.compile(r"\[[\d:.,/ T-]*:[\d:.,]+\]|\[\d+\] +[^\W\d]")
-_USE_A_PATTERN = "Give the wording, as in --pattern '{player} threw {roll}, now on {to}'."
+_PATTERN = "'{player} threw {roll}, now on {to}'"
+_USE_A_PATTERN = f"Give the wording, as in {option('pattern', _PATTERN, python=_PATTERN)}."
 
 
 def read_table(

@@ -3,7 +3,7 @@
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ...basics.errors import InputError, listing, quote, suggestion
+from ...basics.errors import InputError, listing, option, quote, suggestion
 from ...basics.values import as_whole
 from ..names import plain
 from ..source import Source
@@ -86,7 +86,7 @@ class Layout:
                 return ["count", "value"]
         raise self.doubt(
             f"{width} columns with no header could be read in more than one way. Add a header such "
-            "as game,turns or turns,count, or name the lengths with --column 2."
+            f"as game,turns or turns,count, or name the lengths with {option('column', 2)}."
         )
 
     @property
@@ -112,7 +112,7 @@ class Layout:
         if lengths is None and winners is None:
             raise self.doubt(
                 f"none of the columns {listing(map(quote, self.names[:9]))} is known to hold "
-                "lengths or winners. Name the lengths with --column."
+                f"lengths or winners. Name the lengths with {option('column')}."
             )
         found = Tallied(lengths, winners, None if counts == lengths else counts)
         self._refuse_hidden_histogram(found, self.pass_over(list(found)))
@@ -142,7 +142,7 @@ class Layout:
                 return stated[0]
         if found[1:]:
             names = listing((quote(self.names[at]) for at in found), "or")
-            raise self.doubt(f"the lengths may be in {names}. Choose with --column.")
+            raise self.doubt(f"the lengths may be in {names}. Choose with {option('column')}.")
         return found[0] if found else None
 
     def _refuse_a_log(self, lengths: int) -> None:
@@ -155,7 +155,8 @@ class Layout:
         if is_log or (counts_up and self._table.header and not self.having("count", "share")):
             raise self.doubt(
                 f"this seems to be a log, in which {quote(self.names[lengths])} is not the length "
-                "of a game. A log needs the columns roll and to. Or name the lengths with --column."
+                "of a game. A log needs the columns roll and to. "
+                f"Or name the lengths with {option('column')}."
             )
 
     def _is_seats(self, at: int) -> bool:

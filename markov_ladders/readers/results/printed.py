@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...basics import limits
-from ...basics.errors import InputError, listing, quote
+from ...basics.errors import InputError, listing, option, quote
 from ...basics.values import as_ratio
 from ..names import word_set, words_of
 from ..source import Source
@@ -196,13 +196,15 @@ class Printed:
             cause = f"{quote(figure.text)} is not a number of games."
             raise self._source.error(f"{cause} Write a whole number.", figure.line)
         if self._hints.games not in (None, games):
-            cause = f"this gives {games:,} games, and --games gives {self._hints.games:,}."
-            raise self._source.error(f"{cause} Leave out --games.", figure.line)
+            cause = (
+                f"this gives {games:,} games, and {option('games')} gives {self._hints.games:,}."
+            )
+            raise self._source.error(f"{cause} Leave it out.", figure.line)
         return games
 
     def _no_games(self, what: str, line: int) -> InputError:
         cause = f"this seems to be {what}, but it does not say how many games were played."
-        return self._source.error(f"{cause} Give that, as in --games 10000.", line)
+        return self._source.error(f"{cause} Give that, as in {option('games', 10000)}.", line)
 
     def _summary(self, run: dict[str, Figure], otherwise: int) -> Summary:
         games = self._games(run["games"]) if "games" in run else self._hints.games or otherwise

@@ -88,7 +88,9 @@ def _tree_table(source: Source, tree: Node, name: str) -> Table:
         return Table("JSON", [name] if flat and meaning_of(name) else [], map(_tree_row, value))
     if not isinstance(value, Pairs) or not value:
         raise source.error("this JSON holds no list or table of results.", tree.line)
-    nested = [(_cell(key.value), it) for key, it in value if isinstance(it.value, list | Pairs)]
+    nested = [
+        (_cell(key.value), node) for key, node in value if isinstance(node.value, list | Pairs)
+    ]
     if nested:
         return _nested_table(source, value, nested)
     are_wins = meaning_of(name) in ("wins", "winner")
@@ -124,7 +126,8 @@ def _nested_table(source: Source, pairs: Pairs, nested: list[tuple[str, Node]]) 
     elif len(chosen) == 1:
         table = _tree_table(source, chosen[0][1], chosen[0][0])
     elif chosen and all(
-        isinstance(it.value, list) and len(it.value) == len(chosen[0][1].value) for _, it in chosen
+        isinstance(node.value, list) and len(node.value) == len(chosen[0][1].value)
+        for _, node in chosen
     ):
         cells = zip(*(node.value for _, node in chosen), strict=True)
         rows = ((row[0].line or 0, [_cell(node.plain()) for node in row]) for row in cells)

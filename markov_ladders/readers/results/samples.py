@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ...basics.errors import listing, quote
+from ...basics.errors import listing, option, quote
 from ..names import plain
 from ..source import Source
 from ..tables import Row
@@ -64,8 +64,8 @@ class _Reader:
         self._printed.attach(self._evidence)
         games = max(self._evidence.lengths.total(), self._evidence.winners.total())
         if self._hints.games not in (None, games):
-            cause = f"this has {games:,} games, and --games gives {self._hints.games:,}."
-            raise self._source.error(f"{cause} Leave out --games.")
+            cause = f"this has {games:,} games, and {option('games')} gives {self._hints.games:,}."
+            raise self._source.error(f"{cause} Leave it out.")
         return what
 
     def _rows(self) -> Iterator[Row]:
@@ -138,7 +138,8 @@ class _Reader:
         if may_be_a_die and not is_vouched and max(lengths) <= DIE_FACES and lengths.total() > 2:
             raise self._layout.doubt(
                 f"{quote(name)} never passes {DIE_FACES}, so it seems to be a die's values. Add "
-                "where each roll led, or give --unit if these really are the lengths of games."
+                f"where each roll led, or give {option('unit')} if these really are the "
+                "lengths of games."
             )
 
     def _tally(self, columns: Tallied) -> None:

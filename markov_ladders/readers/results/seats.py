@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ...basics.errors import listing, quote
+from ...basics.errors import listing, option, quote
 from ..source import Source
 from .evidence import NOBODY, Evidence, as_count, is_blank_result
 
@@ -45,7 +45,9 @@ def _numbered(source: Source, lines: Mapping[str, int]) -> dict[str, int | None]
     seats = {label: seat_number(label) for label in lines}
     names = [label for label, seat in seats.items() if seat is None and not is_blank_result(label)]
     if names:
-        remedy = "Give the players' names in playing order, as in --seats First,Second."
+        remedy = (
+            f"Give the players' names in playing order, as in {option('seats', 'First,Second')}."
+        )
         raise source.error(f"{quote(names[0])} is not a seat. {remedy}", lines[names[0]])
     return seats
 
@@ -55,5 +57,7 @@ def _named(source: Source, names: Sequence[str], lines: Mapping[str, int]) -> di
     for label, line in lines.items():
         if same_player(label) not in order and not is_blank_result(label):
             known = listing(map(quote, names))
-            raise source.error(f"{quote(label)} is none of {known}. Add it to --seats.", line)
+            raise source.error(
+                f"{quote(label)} is none of {known}. Add it to {option('seats')}.", line
+            )
     return {label: order.get(same_player(label)) for label in lines}

@@ -1,0 +1,5 @@
+"""Games played move by move, many at a time.
+
+This package states the rules a second time and imports nothing from the model, so that each checks
+the other. Its caller says which choices to make, and when to give a game up.
+"""

@@ -1,0 +1,183 @@
+"""One roll of one seat, in many games at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..chain.weighted import Array, Mask
+from ..spec.board import Board
+from ..spec.dice import Die, dice_of
+from ..spec.effects import Outcome
+from ..spec.rules import Rules
+
+NO_FACE = np.iinfo(np.int32).min  # pads a throw of fewer dice than another choice has
+
+# From square, shields used, streak, origin and (at a ladder) the extra roll, to the option taken.
+Chooser: TypeAlias = Callable[[Array, Array, Array, Array, Array | None], Array]
+
+
+@dataclass
+class Pieces:
+    """The piece that is to roll in each game. A roll changes these arrays in place."""
+
+    square: Array
+    shields_used: Array
+    streak: Array
+    origin: Array
+    misses: Array
+    is_out: Mask
+    again: Mask
+    has_moved: Mask
+
+
+class Mover:
+    def __init__(
+        self, board: Board, rules: Rules, choose: Chooser | None, rng: np.random.Generator
+    ) -> None:
+        self.rules, self._last, self._choose, self._rng = rules, board.squares, choose, rng
+        self._jump = np.arange(board.squares + 1)
+        self._jump[list(board.jumps)] = list(board.jumps.values())
+        self._eventful = np.zeros(board.squares + 1, dtype=bool)
+        self._eventful[[*board.jumps, *board.cards]] = True
+        self._eventful[-1] = False
+        self._cards = _Cards(board)
+
+    def roll(self, pieces: Pieces, rolling: Mask) -> Array:
+        """It returns the faces. A die is thrown for every piece, but only `rolling` ones use it."""
+        rules = self.rules
+        faces, total, earns = self._throw(pieces)
+        pieces.streak += earns
+        at_limit = earns & (pieces.streak == rules.streak_limit)
+        cancelled = rolling & at_limit & (rules.streak_penalty != "none")
+        landing, moves, may_move = self._landing(pieces.square, total)
+        pieces.again[:], pieces.has_moved[:] = earns & rolling, moves & rolling & ~cancelled
+        np.copyto(pieces.square, landing, where=pieces.has_moved)
+        arriving = np.flatnonzero(pieces.has_moved & self._eventful[pieces.square])
+        while len(arriving):
+            arriving = self._arrive(pieces, arriving, may_move)
+            arriving = arriving[self._eventful[pieces.square[arriving]]]
+        if rules.streak_limit and rules.streak_penalty != "void":
+            places: dict[str, Any] = {"undo": pieces.origin, "restart": rules.start, "none": 0}
+            place = places.get(str(rules.streak_penalty), rules.streak_penalty)
+            np.copyto(pieces.square, place, where=cancelled)
+        pieces.again &= ~at_limit
+        return faces
+
+    def _throw(self, pieces: Pieces) -> tuple[Array, Array, Mask]:
+        """The faces, their total, and whether they earn another roll."""
+        dice, count = list(self.rules.dice.values()), len(pieces.square)
+        if not dice[1:] or self._choose is None:
+            return self._throw_one(dice[0], count)
+        chosen = self._choose(
+            pieces.square, pieces.shields_used, pieces.streak, pieces.origin, None
+        )
+        faces = np.full((count, max((dice_of(die) or [1])[0] for die in dice)), NO_FACE)
+        total, earns = np.zeros(count, dtype=int), np.zeros(count, dtype=bool)
+        for option, die in enumerate(dice):
+            rows = np.flatnonzero(chosen == option)
+            own, total[rows], earns[rows] = self._throw_one(die, len(rows))
+            faces[rows, : own.shape[1]] = own
+        return faces, total, earns
+
+    def _throw_one(self, die: Die, count: int) -> tuple[Array, Array, Mask]:
+        if fair := dice_of(die):
+            faces = self._rng.integers(1, fair[1] + 1, size=(count, fair[0]))
+        elif isinstance(die, Mapping):
+            chances = [float(weight / sum(die.values())) for weight in die.values()]
+            faces = self._rng.choice(list(die), size=(count, 1), p=chances)
+        else:
+            faces = self._rng.choice(np.array(die), size=(count, 1))
+        total = faces.sum(axis=1)
+        if self.rules.roll_again == "doubles":
+            return faces, total, (faces == faces[:, :1]).all(axis=1) & (faces.shape[1] > 1)
+        return faces, total, np.isin(total, self.rules.roll_again, kind="sort")
+
+    def _landing(self, square: Array, total: Array) -> tuple[Array, Mask, Mask]:
+        """Where each throw lands, whether it moves the piece, and whether a jump counts there."""
+        rules, outside = self.rules, square == 0
+        target, moves = square + total, (total > 0) | ((total < 0) & ~outside)
+        if rules.enter_on:
+            enters = np.isin(total, rules.enter_on) & (moves | bool(rules.enter_to))
+            moves = np.where(outside, enters, moves)
+        if rules.enter_to:
+            target = np.where(outside, rules.enter_to, target)
+        landing, is_allowed, may_move = self._on_the_board(target)
+        return landing, moves & is_allowed, may_move
+
+    def _on_the_board(self, target: Array) -> tuple[Array, Mask, Mask]:
+        rule, last, over = self.rules.overshoot, self._last, target > self._last
+        target = target.clip(min=0)
+        while len(past := np.flatnonzero(target > last)):
+            back = {"bounce": abs(2 * last - target[past]), "wrap": target[past] - last}
+            target[past] = rule if isinstance(rule, int) else back.get(rule, last)
+        spares = rule == "bounce" and not self.rules.jump_after_bounce
+        return target, ~(over & (rule == "stay")), ~(over & spares)
+
+    def _arrive(self, pieces: Pieces, rows: Array, may_move: Mask) -> Array:
+        """Take each piece's jump, or draw its effect. It returns the pieces that were moved on."""
+        square = pieces.square[rows]
+        at_a_jump = may_move[rows] & (self._jump[square] != square)
+        jumps = at_a_jump.copy()
+        jumps[at_a_jump] = self._takes_the_jump(pieces, rows[at_a_jump])
+        jumping = rows[jumps]
+        pieces.square[jumping], may_move[jumping] = (
+            self._jump[square[jumps]],
+            self.rules.chain_jumps,
+        )
+        pieces.again[jumping] &= not self.rules.jump_ends_turn
+        drawing = rows[~jumps & (self._cards.first[square] >= 0)]
+        return (
+            np.append(jumping, self._draw(pieces, drawing, may_move)) if len(drawing) else jumping
+        )
+
+    def _takes_the_jump(self, pieces: Pieces, rows: Array) -> Mask:
+        rules, square = self.rules, pieces.square[rows]
+        is_ladder, takes = self._jump[square] > square, np.ones(len(rows), dtype=bool)
+        if rules.climb == "best" and self._choose is not None:
+            facts = pieces.shields_used, pieces.streak, pieces.origin, pieces.again
+            takes &= ~is_ladder | (self._choose(square, *(fact[rows] for fact in facts)) == 0)
+        if rules.ladder_chance != 1 or rules.snake_chance != 1:
+            chance = np.where(is_ladder, float(rules.ladder_chance), float(rules.snake_chance))
+            takes &= self._rng.random(len(rows)) < chance
+        shielded = takes & ~is_ladder & (pieces.shields_used[rows] < rules.shields)
+        pieces.shields_used[rows] += shielded
+        return takes & ~shielded
+
+    def _draw(self, pieces: Pieces, rows: Array, may_move: Mask) -> Array:
+        to, steps, again, misses, trapped = self._cards.draw(pieces.square[rows], self._rng)
+        target = np.where(to >= 0, to, pieces.square[rows] + steps)
+        landing, is_allowed, counts_there = self._on_the_board(target)
+        moves = may_move[rows] & ((to >= 0) | (steps != 0)) & is_allowed
+        pieces.square[rows[moves]] = landing[moves]
+        may_move[rows] = counts_there & self.rules.chain_jumps
+        pieces.misses[rows], pieces.is_out[rows] = misses, trapped
+        pieces.again[rows] = (pieces.again[rows] | (again != 0)) & (misses == 0)
+        return np.asarray(rows[moves])
+
+
+class _Cards:
+    """Every card's outcomes in one table. Outcome k is drawn by a number from the sum before it."""
+
+    def __init__(self, board: Board) -> None:
+        self.first = np.full(board.squares + 1, -1)
+        self._number = np.zeros(board.squares + 1, dtype=int)
+        outcomes, sums = list[Outcome](), list[float]()
+        for number, (square, card) in enumerate(board.cards.items()):
+            self.first[square], self._number[square] = len(outcomes), number
+            singles = [(effect.singly(), chance) for effect, chance in card.items()]
+            outcomes += [single.outcome for own, _ in singles for single in own]
+            chances = [chance / len(own) for own, chance in singles for _ in own]
+            sums += [number + float(total) for total in accumulate(chances)]
+        rows = [(-1 if to is None else to, *rest) for to, *rest in outcomes]
+        self._outcomes, self._sums = np.array(rows, dtype=int), np.array(sums)
+        self._is_sure = len(outcomes) == len(board.cards)
+
+    def draw(self, squares: Array, rng: np.random.Generator) -> Array:
+        """The fields of `Outcome`, as rows."""
+        if self._is_sure:
+            return np.asarray(self._outcomes[self.first[squares]].T)
+        drawn = np.searchsorted(self._sums, self._number[squares] + rng.random(len(squares)))
+        return np.asarray(self._outcomes[np.maximum(drawn, self.first[squares])].T)
