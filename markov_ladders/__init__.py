@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from .basics.errors import InputError, LimitError
+    from .any_chain import Chain, Policy
+    from .basics.errors import InputError, LimitError, Note
     from .basics.numbers import Approximate, Exact, Number
-    from .game import Game, load
+    from .game import Game, compare, load, practice_game
+    from .output.board_list import built_in_boards
+    from .output.document import Document
     from .queries.absorption import Absorption
+    from .queries.counts import Count
     from .queries.jumps import Jump
     from .queries.length import Length
     from .queries.matrix import Matrix
     from .queries.odds import Odds
+    from .queries.simulating import Simulation
     from .queries.squares import Square
-    from .simulation import Simulation
     from .spec.board import Board
     from .spec.rules import Rules
     from .verification.verdict import Verdict
@@ -29,6 +33,9 @@ __all__ = [
     "Absorption",
     "Approximate",
     "Board",
+    "Chain",
+    "Count",
+    "Document",
     "Exact",
     "Game",
     "InputError",
@@ -36,27 +43,36 @@ __all__ = [
     "Length",
     "LimitError",
     "Matrix",
+    "Note",
     "Number",
     "Odds",
+    "Policy",
     "Rules",
     "Simulation",
     "Square",
     "Verdict",
+    "built_in_boards",
+    "compare",
     "load",
+    "practice_game",
 ]
 
 # Names are imported on first use, so that `--help` does not wait for scipy.
 _HOMES = {
-    "basics.errors": ("InputError", "LimitError"),
+    "any_chain": ("Chain", "Policy"),
+    "basics.errors": ("InputError", "LimitError", "Note"),
     "basics.numbers": ("Approximate", "Exact", "Number"),
-    "game": ("Game", "load"),
+    "game": ("Game", "compare", "load", "practice_game"),
+    "output.board_list": ("built_in_boards",),
+    "output.document": ("Document",),
     "queries.absorption": ("Absorption",),
+    "queries.counts": ("Count",),
     "queries.jumps": ("Jump",),
     "queries.length": ("Length",),
     "queries.matrix": ("Matrix",),
     "queries.odds": ("Odds",),
+    "queries.simulating": ("Simulation",),
     "queries.squares": ("Square",),
-    "simulation": ("Simulation",),
     "spec.board": ("Board",),
     "spec.rules": ("Rules",),
     "verification.verdict": ("Verdict",),

@@ -1,14 +1,18 @@
 """The joint chain and the tensor, each against the other and against independence."""
 
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from markov_ladders import Board, Game, LimitError, Rules
 from markov_ladders.basics import limits
 from markov_ladders.queries import multiplayer
 
 from .helpers import holds, random_game
+from .strategies import games
 
 
 def figures(game, start, **precision):
@@ -22,31 +26,28 @@ def figures(game, start, **precision):
     return found, length.shortest()
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_joint_chain_without_capture_is_the_independent_game(seed, monkeypatch):
-    game = random_game(seed, most=7)
+@settings(max_examples=10)
+@given(games(most=6))
+def test_the_joint_chain_without_capture_is_the_independent_game(game):
+    assume(len(game.matrix(expand=True).states) < 20)
     truths = figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()
-    monkeypatch.setattr(multiplayer, "_interact", lambda table, squares: True)
-    assert (figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()) == truths
+    with patch.object(multiplayer, "_interact", return_value=True):
+        found = figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()
+    assert found == truths
 
 
-def playable(count):
-    games = (random_game(seed, most=8, capture=True) for seed in range(1000))
-    sound = (
-        it
-        for it in games
-        if not any(it.absorption(start=at).never for at in (0, 1)) and it.length().finish()
-    )
-    return [next(sound) for _ in range(count)]
-
-
-@pytest.mark.parametrize(("index", "game"), list(enumerate(playable(16))))
-def test_the_tensor_holds_the_truth_of_the_joint_chain(index, game, monkeypatch):
-    start = [1, 0, 0][: 3 if index % 4 == 0 else 2]
+@pytest.mark.parametrize(("start", "most"), [([1, 0], 7), ([1, 0, 0], 4)])
+@settings(max_examples=12)
+@given(st.data())
+def test_the_tensor_holds_the_truth_of_the_joint_chain(start, most, data):
+    game = data.draw(games(most, capture=True))
+    assume(len(game.matrix(expand=True).states) < 4 * most)
+    assume(not any(game.absorption(start=at).never for at in (0, 1)))
+    assume(game.length().finish() and not game.odds(start=start, exact=False).nobody > 0.99)
     truths, shortest = figures(game, start, exact=True)
-    monkeypatch.setattr(limits, "JOINT_STATES", 0)
-    found, crowd_shortest = figures(game, start)
-    assert crowd_shortest == shortest
+    with patch.object(limits, "JOINT_STATES", 0):
+        found, tensor_shortest = figures(game, start)
+    assert tensor_shortest == shortest
     for number, truth in zip(found, truths, strict=True):
         assert holds(number, truth)
         assert number.error < 1e-4

@@ -55,7 +55,7 @@ WINS = [
 
 @pytest.mark.parametrize(
     "content",
-    [*SUMMARIES, workbook(A=[["FaultyGames", 2000], ["Mean", 14.5], ["Min", 4], ["Max", 63]])],
+    [*SUMMARIES, workbook(A=[["Games", 2000], ["Mean", 14.5], ["Min", 4], ["Max", 63]])],
 )
 def test_a_summary_is_read_in_every_wording(content, tmp_path):
     evidence = read(tmp_path, content)

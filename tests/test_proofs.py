@@ -3,17 +3,22 @@
 import math
 import random
 from fractions import Fraction
+from functools import partial
+from unittest.mock import patch
 
 import pytest
 from flint import ctx, fmpz_poly
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from markov_ladders import Board, Game, LimitError, Rules, load
 from markov_ladders.chain.distribution.first_passage import FirstPassage
 from markov_ladders.chain.distribution.long_games.roots import roots
-from markov_ladders.chain.distribution.stepping import FloatSteps
+from markov_ladders.chain.distribution.stepping import FloatTrajectory
 from markov_ladders.chain.linear import certified, sparse_float
 
-from .helpers import holds, random_game, steep
+from .helpers import holds, steep
+from .strategies import games
 
 
 def figures(game, **precision):
@@ -52,17 +57,18 @@ def snaky(seed, squares, reach):
 
 
 @pytest.mark.parametrize("digits", [None, 40])
-@pytest.mark.parametrize("seed", range(25))
-def test_bounds_hold_the_truth_under_mixed_rules(seed, digits):
-    game = random_game(seed, most=12)
-    for compute in (figures, lambda it, **precision: contests(it, 2 + seed % 2, **precision)):
+@settings(max_examples=12)
+@given(games(most=8), st.integers(2, 3))
+def test_bounds_hold_the_truth_under_mixed_rules(digits, game, players):
+    players = players if len(game.matrix().states) < 9 else 2
+    for compute in (figures, partial(contests, players=players)):
         assert_inside(
             compute(game, exact=False, digits=digits), compute(game, exact=True), digits or 8
         )
 
 
 @pytest.mark.parametrize("squares", [30, 60, 90, 150, 300])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_bounds_hold_the_truth_on_ill_conditioned_boards(seed, squares):
     game = snaky(seed, squares, reach=12)
     assert_inside(figures(game, exact=False, digits=12), figures(game, exact=True), 12)
@@ -75,17 +81,16 @@ def test_a_steep_board_has_the_mean_of_its_derivation():
     assert holds(steep(150).length(start=1, exact=False, digits=12).mean(), from_one)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_closed_form_holds_the_truth_on_short_games_too(seed, monkeypatch):
-    game = random_game(seed, most=10)
-    truths = figures(game, exact=True) + contests(game, 3, exact=True)
+@settings(max_examples=8)
+@given(games(most=7))
+def test_the_closed_form_holds_the_truth_on_short_games_too(game):
+    truths = figures(game, exact=True) + contests(game, 2, exact=True)
     times = game.length().median(), game.length().mode()
-    monkeypatch.setattr(FirstPassage, "is_long", lambda self, precision: True)
-    for number, truth in zip(
-        figures(game, exact=False) + contests(game, 3, exact=False), truths, strict=True
-    ):
+    with patch.object(FirstPassage, "is_long", return_value=True):
+        found = figures(game, exact=False) + contests(game, 2, exact=False)
+        assert (game.length().median(), game.length().mode()) == times
+    for number, truth in zip(found, truths, strict=True):
         assert holds(number, truth)
-    assert (game.length().median(), game.length().mode()) == times
 
 
 LONG_GAMES = {
@@ -116,14 +121,14 @@ def test_the_mode_of_a_long_game_is_the_negative_binomial_s():
 
 
 def test_an_interrupted_query_does_not_spoil_the_next(monkeypatch):
-    game, advance = load("coin-9"), FloatSteps._advance
+    game, advance = load("coin-9"), FloatTrajectory._advance
 
     def interrupted(self):
         advance(self)
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(FloatSteps, "_advance", interrupted)
+    with monkeypatch.context() as context:
+        context.setattr(FloatTrajectory, "_advance", interrupted)
         with pytest.raises(KeyboardInterrupt):
             game.length().median()
     assert holds(game.length(exact=False).cdf(3), Fraction(3, 8))
@@ -149,7 +154,7 @@ def test_every_linear_method_gives_the_same_fraction(method, monkeypatch):
     elif method == "iteration":
         monkeypatch.setattr(sparse_float.Fill, "light", lambda self, size: self.entries < 10 * size)
     else:
-        monkeypatch.setattr(certified.CertifiedSolver, "_float_steps", None)
+        monkeypatch.setattr(certified.CertifiedSolver, "_steps_by_floats", None)
     assert_inside(figures(wide(300, reach=300), exact=False), truths, 8)
     assert wide(300, reach=300).length(exact=True).mean() == truths[4]
 

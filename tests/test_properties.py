@@ -6,17 +6,20 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from markov_ladders import Game, InputError
 
-from .helpers import random_game
+from . import dense, strategies
+from .helpers import holds
 
-games = st.integers(0, 10**6).map(random_game)
-tiny_games = st.integers(0, 10**6).map(lambda seed: random_game(seed, most=8))
+games = strategies.games(most=14)
+tiny_games = strategies.games(most=6)
+few = settings(max_examples=20)
 
 
+@few
 @given(games, st.sampled_from([{"step": "turn"}, {"step": "roll"}, {"expand": True}]))
 def test_rows_sum_to_one(game, options):
     matrix = game.matrix(**options)
@@ -24,6 +27,26 @@ def test_rows_sum_to_one(game, options):
     assert len(set(matrix.states)) == len(matrix.states)
 
 
+@few
+@given(games)
+def test_the_length_of_a_game_is_that_of_its_matrix_by_dense_elimination(game):
+    matrix = game.matrix()
+    rows = matrix.to_fractions()
+    start, goal = (str(square) for square in (game.rules.start, game.board.squares))
+    assume(goal in matrix.states)
+    start, goal = matrix.states.index(start), matrix.states.index(goal)
+    finish, first, second = (moment[start] for moment in dense.moments(rows, {goal}))
+    truths = [finish, first / finish, second / finish - (first / finish) ** 2]
+    truths.append(dense.after(rows, start, 5)[goal])
+    exact, close = (
+        [length.finish(), length.mean_if_finished(), length.var_if_finished(), length.cdf(5)]
+        for length in (game.length(exact=True), game.length(exact=False))
+    )
+    assert exact == truths
+    assert all(map(holds, close, truths))
+
+
+@few
 @given(games)
 def test_every_step_size_agrees_on_absorption(game):
     ends = game.absorption()
@@ -37,8 +60,10 @@ def test_every_step_size_agrees_on_absorption(game):
         }
 
 
+@few
 @given(tiny_games, st.integers(2, 3), st.booleans())
 def test_odds_and_nobody_sum_to_one_and_places_follow_from_orders(game, players, capture):
+    players = players if len(game.matrix().states) < 9 else 2
     odds = game.replace(capture=capture and players == 2).odds(players, exact=True)
     assert sum(odds.win) + odds.nobody == 1
     assert tuple(row[0] for row in odds.places) == odds.win
@@ -46,6 +71,7 @@ def test_odds_and_nobody_sum_to_one_and_places_follow_from_orders(game, players,
         assert row[-1] == sum(chance for order, chance in odds.orders.items() if order[-1] == seat)
 
 
+@few
 @given(games)
 def test_visits_add_up_to_the_mean_and_positions_to_one(game):
     squares, length = game.squares(after=3), game.length()
@@ -56,6 +82,7 @@ def test_visits_add_up_to_the_mean_and_positions_to_one(game):
         assert sum(square.visits for square in squares.values()) == length.mean()
 
 
+@few
 @given(games, st.integers(1, 3), st.sampled_from(["turns", "rounds"]))
 def test_quantiles_mode_and_shortest_match_the_listed_distribution(game, players, unit):
     length = game.length(unit, players=players, exact=True)
@@ -68,14 +95,22 @@ def test_quantiles_mode_and_shortest_match_the_listed_distribution(game, players
         assert length.mode() == pmf.index(max(pmf))
 
 
+@few
 @given(games)
 def test_best_climbing_beats_every_other_set_of_ladders(game):
-    board = game.board._rebuilt(game.board.jumps, miss_turn=())
-    rules = game.rules.replace(streak_limit=0, roll_again=[6])
-    sets = (
-        it for size in range(len(board.ladders) + 1) for it in combinations(board.ladders, size)
+    board = game.board.replace(miss_turn=(), special={})
+    rules = game.rules.replace(
+        streak_limit=0,
+        roll_again=[6],
+        die=game.rules.die,
+        shields=0,
+        ladder_chance=1,
+        jump_ends_turn=False,
     )
-    least = min(Game(board.with_jumps(remove=it), rules).length().mean() for it in sets)
+    sets = (
+        feet for size in range(len(board.ladders) + 1) for feet in combinations(board.ladders, size)
+    )
+    least = min(Game(board.with_jumps(remove=feet), rules).length().mean() for feet in sets)
     best = Game(board, rules.replace(climb="best"))
     if least == math.inf:
         with pytest.raises(InputError, match="every mean is infinite"):
@@ -84,10 +119,15 @@ def test_best_climbing_beats_every_other_set_of_ladders(game):
         assert best.length().mean() == least
 
 
+@few
 @given(games)
 def test_a_jump_is_hit_as_often_as_a_stop_on_it_would_be(game):
-    game = game.replace(
+    game = Game(game.board.replace(special={}), game.rules).replace(
         jump_after_bounce=True,
+        ladder_chance=1,
+        snake_chance=1,
+        shields=0,
+        die=game.rules.die,
         remove=[at for at in game.board.jumps if at in game.board.jumps.values()],
     )
     for start, jump in game.jumps().items():

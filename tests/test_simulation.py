@@ -8,6 +8,7 @@ import pytest
 from markov_ladders import load
 
 from .helpers import ask, random_game, run
+from .random_games import special_game
 
 
 def near(sample, chance):
@@ -23,6 +24,17 @@ def test_simulated_games_have_the_solvers_chances(seed):
     game = random_game(seed, most=14 if players < 3 else 8, capture=seed % 2 == 1)
     if game.rules.capture and game.absorption().never:
         game = game.replace(capture=False)
+    check_chances(game, players, seed)
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_simulated_special_squares_seats_and_choices_have_the_solvers_chances(seed):
+    players = 1 + seed % 3
+    game = special_game(seed, most=12 if players < 3 else 5, capture=seed % 2 == 1)
+    check_chances(game, players, seed)
+
+
+def check_chances(game, players, seed):
     played = game.simulate(8_000, players=players, seed=seed)
     for unit in ("turns", "rolls", "rounds"):
         length = game.length(unit, players=players, exact=False)

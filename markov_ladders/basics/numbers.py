@@ -1,6 +1,7 @@
 """The numbers that answers are made of: a fraction, or a float with a proven error bound."""
 
 import math
+import re
 import sys
 from collections.abc import Callable
 from decimal import Decimal
@@ -8,9 +9,10 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from .display import Displayed
+from .display import InNotebooks
 
 SHOWN_DIGITS = 12
+_ONLY_LAYOUT = re.compile(r"(?:.?[<^>])?(?:[1-9]\d*)?s?")
 
 
 @Rational.register
@@ -21,7 +23,7 @@ class _LowestTerms(NamedTuple):
     denominator: int
 
 
-class Exact(Fraction, Displayed):
+class Exact(Fraction, InNotebooks):
     """An exact answer. Unlike a plain `Fraction`, it prints at any length.
 
     >>> third = Exact(1, 3)
@@ -33,7 +35,7 @@ class Exact(Fraction, Displayed):
     _digits = SHOWN_DIGITS
 
     @classmethod
-    def _from_lowest_terms(cls, numerator: int, denominator: int, digits: int) -> Self:
+    def in_lowest_terms(cls, numerator: int, denominator: int, digits: int) -> Self:
         number = cls(_LowestTerms(numerator, denominator))  # type: ignore[call-overload]
         number._digits = digits
         return number  # type: ignore[no-any-return]
@@ -51,12 +53,37 @@ class Exact(Fraction, Displayed):
         return f"Fraction({integer_text(self.numerator)}, {integer_text(self.denominator)})"
 
     def __format__(self, spec: str) -> str:
-        if not spec or spec[-1] not in "eEfFgG%":
-            return format(str(self), spec)
-        return format(Decimal(to_decimal(self, Fraction(0), max(self._digits, 1000))), spec)
+        """With a width alone it is the fraction. Otherwise it is formatted as a float would be."""
+        if _ONLY_LAYOUT.fullmatch(spec):
+            return format(str(self), spec if re.search("[<^>]", spec) else f">{spec}")
+        if spec[-1] == "d" and self.denominator == 1:
+            return format(self.numerator, spec)
+        return _formatted(self, spec)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._from_lowest_terms, (self.numerator, self.denominator, self._digits)
+        return self.in_lowest_terms, (self.numerator, self.denominator, self._digits)
+
+
+def _formatted(value: Fraction, spec: str) -> str:
+    """A float serves if it holds all the digits that are asked for."""
+    places = re.search(r"\.(\d+)", spec)
+    size = magnitude(abs(value)) if value else 0
+    digits = int(places[1] if places else 6) + (size + 3 if spec[-1] in "fF%" else 1)
+    if not value or (digits <= 15 and abs(size) < 300):
+        return format(float(value), spec)
+    decimal = Decimal(to_decimal(value, Fraction(0), max(digits, 0) + 1000))
+    if spec[-1] in "eE" and abs(size) < 10:  # Decimal writes e+1 where float writes e+01.
+        layout = re.match(r"((?:.?[<^>=])?[-+ ]?#?0?)(\d*)(.*)", spec)
+        assert layout is not None
+        narrower = f"{layout[1]}{max(int(layout[2]) - 1, 1) if layout[2] else ''}{layout[3]}"
+        return re.sub(r"([eE][-+])(\d)(?!\d)", r"\g<1>0\2", format(decimal, narrower))
+    return format(decimal, spec if spec[-1].isalpha() or spec[-1] == "%" else f"{spec}g")
 
 
 def _staying_exact(operation: Callable[..., Any]) -> Callable[..., Any]:
@@ -84,7 +111,12 @@ class Approximate(float):
     _radius: Fraction
     _digits: int
 
-    def __new__(cls, middle: Fraction, radius: Fraction, digits: int = SHOWN_DIGITS) -> Self:
+    def __new__(
+        cls, middle: Any, radius: Fraction | None = None, digits: int = SHOWN_DIGITS
+    ) -> Any:
+        """With no radius there is no proof, as in a mean by `statistics`: it is a plain float."""
+        if radius is None:
+            return float(middle)
         number = super().__new__(cls, to_float(middle))
         number._middle, number._radius, number._digits = middle, radius, digits
         return number
@@ -102,8 +134,18 @@ class Approximate(float):
         """The proven digits, which may be more than a float can hold."""
         return to_decimal(self._middle, self._radius, self._digits)
 
+    @property
+    def bounds(self) -> tuple[Fraction, Fraction]:
+        """The least and the most that the truth can be."""
+        return self._middle - self._radius, self._middle + self._radius
+
     def __repr__(self) -> str:
         return self.decimal
+
+    def __format__(self, spec: str) -> str:
+        if _ONLY_LAYOUT.fullmatch(spec):
+            return format(self.decimal, spec if re.search("[<^>]", spec) else f">{spec}")
+        return super().__format__(spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._middle, self._radius, self._digits)
@@ -115,6 +157,9 @@ class Infinite(float):
     error = 0
     decimal = "inf"
 
+    def __reduce__(self) -> str:
+        return "INFINITY"
+
 
 INFINITY = Infinite("inf")
 Number: TypeAlias = Exact | Approximate | Infinite
@@ -123,8 +168,14 @@ Number: TypeAlias = Exact | Approximate | Infinite
 def bounds(number: Number) -> tuple[Fraction | float, Fraction | float]:
     """The least and the most that the truth can be."""
     if isinstance(number, Approximate):
-        return number._middle - number._radius, number._middle + number._radius
+        return number.bounds
     return number, number
+
+
+def rounded(number: Exact | Approximate, digits: int, scale: int = 1) -> str:
+    """At most so many proven digits of `scale` times a number."""
+    low, high = map(Fraction, bounds(number))
+    return to_decimal((low + high) * scale / 2, (high - low) * scale / 2, digits)
 
 
 def evident_sign(first: Number, second: Number) -> int:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from importlib import import_module
 from numbers import Integral, Rational, Real
 from typing import Any, TypeVar
 
@@ -55,7 +56,8 @@ def whole(value: object, name: str, least: int = 0, most: int | None = None) -> 
     """A whole number from `least` up, whose stated limit is `most`."""
     number = as_whole(value)
     if number is None or number < least:
-        raise InputError(f"{quote(value)} cannot be {name}. Use a whole number, {least} or more.")
+        bound = f", {least} or more" if least >= 0 else ""
+        raise InputError(f"{quote(value)} cannot be {name}. Use a whole number{bound}.")
     if most is not None and number > most:
         limit = f"{most:,}" if most < 10**15 else f"10^{round(math.log10(most))}"
         raise LimitError(f"the limit on {name} is {limit}, and {quote(value)} is past it.")
@@ -117,6 +119,15 @@ def as_literal_number(text: str) -> int | str:
     return int(ratio) if ratio is not None and ratio.denominator == 1 else digits
 
 
+def as_written(value: Any) -> Any:
+    """A value as a JSON or TOML file holds it. A fraction is an integer or a text."""
+    if isinstance(value, Mapping):
+        return {str(key): as_written(item) for key, item in value.items()}
+    if isinstance(value, Fraction):
+        return int(value) if value == int(value) < 2**53 else str(value)
+    return list(value) if isinstance(value, tuple) else value
+
+
 def is_series(value: object) -> bool:
     """Whether a value is a pandas Series, which is told without importing pandas."""
     return hasattr(value, "value_counts") and hasattr(value, "index") and not is_frame(value)
@@ -166,3 +177,12 @@ def choice(value: object, name: str, valid: Sequence[Word]) -> Word:
     if remedy.endswith("?"):
         remedy += f" The choices are {listing(valid)}."
     raise InputError(f"{quote(value)} is not a known {name}. {remedy}")
+
+
+def data_frame(table: object, **options: Any) -> Any:
+    """A pandas DataFrame. pandas is optional."""
+    try:
+        pandas = import_module("pandas")
+    except ImportError:
+        raise ImportError("to_frame() needs pandas. Install it: pip install pandas") from None
+    return pandas.DataFrame(table, **options)

@@ -1,7 +1,8 @@
-"""A sparse absorbing Markov chain with a clock, and what its graph alone can tell."""
+"""A sparse Markov chain with integer weights and tagged edges, and what its graph can tell."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -15,84 +16,215 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 @dataclass(frozen=True, eq=False)
 class WeightedChain:
-    """From state i, edge j leads to `next[i, j]`, with chance `weights[j] / denominator`.
+    """The edges of state i are those from `offsets[i]` up to `offsets[i + 1]`.
 
-    States are numbered from 0, and the `ends`, which absorb, are numbered after them.
-    Time is the number of edges taken that tick. Every edge to an end ticks.
+    An edge's chance is its weight over the total weight of its state. The states are numbered
+    from 0, and the absorbing states, which have no edges, are numbered after them.
+
+    `tags` holds bits that say what an edge stands for. Time is the number of edges taken that
+    *tick*: those that have the bit `clock`, and every edge into an absorbing state.
     """
 
-    next: Array
-    ticks: Mask
-    weights: tuple[int, ...]
-    ends: int
+    offsets: Array
+    target: Array
+    weight: Array
+    tags: Array
+    absorbing: int
+    clock: int = 1
+
+    @classmethod
+    def from_rows(
+        cls, rows: Iterable[Iterable[tuple[int, int]]], absorbing: int
+    ) -> "WeightedChain":
+        """From each state's pairs of target and weight. Every edge ticks."""
+        edges, offsets = list[tuple[int, int]](), [0]
+        for row in rows:
+            edges += row
+            offsets.append(len(edges))
+        target = np.array([edge[0] for edge in edges], dtype=np.int32)
+        weight, tags = integers([edge[1] for edge in edges]), np.ones(len(edges), dtype=np.uint8)
+        return cls(np.array(offsets, dtype=np.int32), target, weight, tags, absorbing)
 
     def __len__(self) -> int:
-        return len(self.next)
+        return len(self.offsets) - 1
+
+    @property
+    def size(self) -> int:
+        """The number of states, the absorbing ones included."""
+        return len(self) + self.absorbing
 
     @cached_property
-    def denominator(self) -> int:
-        return sum(self.weights)
+    def degree(self) -> Array:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @cached_property
+    def source(self) -> Array:
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.degree)
+
+    @cached_property
+    def totals(self) -> Array:
+        """Each state's total weight: the denominator of its chances."""
+        return self.by_state(self.weight, object if self.weight.dtype == object else np.int64)
+
+    @cached_property
+    def largest_total(self) -> int:
+        return int(self.totals.max(initial=1))
+
+    @cached_property
+    def total_bits(self) -> float:
+        """The logarithm of the product of the totals, which bounds every minor of D (I - Q)."""
+        if self.totals.dtype == object:
+            return sum(map(math.log2, self.totals))
+        return float(np.log2(self.totals).sum())
+
+    @cached_property
+    def ticks(self) -> Mask:
+        return np.asarray(self.tagged(self.clock) | (self.target >= len(self)))
+
+    def tagged(self, tag: int) -> Mask:
+        return np.asarray(self.tags & tag != 0)
+
+    def timed_by(self, tag: int) -> "WeightedChain":
+        return replace(self, clock=tag)
+
+    def ticking_on(self, edges: Mask) -> "WeightedChain":
+        return replace(self, tags=edges.astype(np.uint8), clock=1)
+
+    def by_state(self, values: Array, dtype: Any = None) -> Array:
+        """The sum, for each state, of a value on each of its edges."""
+        if not len(self):
+            return np.zeros(0, dtype=dtype or values.dtype)
+        return np.add.reduceat(values, self.offsets[:-1], dtype=dtype)
+
+    def part(self, edges: Mask) -> csr_array:
+        """The chances of the chosen edges, each rounded once to a double. Parallel edges add."""
+        source = self.source[edges]
+        weight, totals = self.weight[edges], self.totals[source]
+        chances = weight / totals if self.largest_total < 2**53 else weight.astype(object) / totals
+        entries = chances.astype(float), (source, self.target[edges])
+        return csr_array(entries, shape=(len(self), self.size))
 
     @cached_property
     def graph(self) -> csr_array:
-        """Every edge, over the states and then the ends. Parallel edges stay apart."""
-        return self._graph(np.ones(self.next.size))
+        return self._graph(np.ones(len(self.target)))
 
     def _graph(self, lengths: Array) -> csr_array:
-        nodes = len(self) + self.ends
-        starts = np.minimum(np.arange(nodes + 1, dtype=np.int32), len(self)) * len(self.weights)
-        return csr_array((lengths, self.next.ravel(), starts), shape=(nodes, nodes))
+        offsets = np.append(self.offsets, np.full(self.absorbing, self.offsets[-1]))
+        return csr_array((lengths, self.target, offsets), shape=(self.size, self.size))
 
     def reachable(self, starts: Sequence[int] | Array) -> Mask:
-        """Which states and ends can be reached from any of the starts."""
+        """Which states can be reached from any of the starts."""
         return search(self.graph, starts)
 
     def reaching(self, goals: Sequence[int] | Array) -> Mask:
-        """Which states and ends can reach any of the goals."""
+        """Which states can reach any of the goals."""
         return search(self.graph.T.tocsr(), goals)
 
-    def recurrent(self) -> Mask:
-        """Which states lie in a class that no edge leaves."""
+    @cached_property
+    def classes(self) -> Array:
+        """The number of each state's communicating class."""
         graph = self.graph.copy()
         graph.sum_duplicates()
-        count, label = csgraph.connected_components(graph, connection="strong")
-        own = label[: len(self)]
-        closed = np.ones(count, dtype=bool)
-        closed[own[(label[self.next] != own[:, None]).any(axis=1)]] = False
-        return np.asarray(closed[own])
+        return np.asarray(csgraph.connected_components(graph, connection="strong")[1])
+
+    def recurrent(self) -> Mask:
+        """Which states, other than absorbing ones, lie in a class that no edge leaves."""
+        own = self.classes[self.source]
+        closed = np.ones(self.size, dtype=bool)
+        closed[own[own != self.classes[self.target]]] = False
+        return np.asarray(closed[self.classes[: len(self)]])
 
     def earliest(self, start: int, goal: int) -> int | None:
         """The least time in which the goal can be reached."""
-        graph = self._graph(self.ticks.ravel().astype(float))
-        time = csgraph.dijkstra(graph, indices=start)[goal]
+        time = csgraph.dijkstra(self._graph(self.ticks.astype(float)), indices=start)[goal]
         return int(time) if np.isfinite(time) else None
 
-    def relabelled(self, states: Array, labels: Array, ends: int) -> "WeightedChain":
-        """The chain on just `states`, in which every state or end v is now called `labels[v]`."""
-        following = labels.astype(np.int32, copy=False)[self.next.take(states, axis=0)]
-        ticks = self.ticks.take(states, axis=0) | (following >= len(states))
-        return WeightedChain(following, ticks, self.weights, ends)
+    def shortest_walk(self, start: int, goal: int, lengths: Array) -> list[int]:
+        """The edges of a walk with the least total length, or none if there is no walk."""
+        before = csgraph.dijkstra(self._graph(lengths), indices=start, return_predecessors=True)[1]
+        edges: list[int] = []
+        while before[goal] >= 0:
+            own = np.arange(self.offsets[before[goal]], self.offsets[before[goal] + 1])
+            edges.append(int(min(own[self.target[own] == goal], key=lengths.__getitem__)))
+            goal = before[goal]
+        return edges[::-1]
+
+    def edges_of(self, states: Array) -> tuple[Array, Array]:
+        """The edges of these states, in order, and the offsets of each state's among them."""
+        return edges_of(self.offsets, states)
+
+    def relabelled(self, states: Array, labels: Array, absorbing: int) -> "WeightedChain":
+        """The chain on just `states`, in which every state v is now called `labels[v]`."""
+        edges, offsets = self.edges_of(states)
+        target = labels.astype(np.int32, copy=False)[self.target[edges]]
+        return WeightedChain(
+            offsets, target, self.weight[edges], self.tags[edges], absorbing, self.clock
+        )
 
     def within(self, states: Array) -> "WeightedChain":
-        """The chain on just `states`, with the same ends and a further one for all the rest."""
-        labels = np.full(len(self) + self.ends, len(states) + self.ends)
+        """The chain on just `states`. All that is left out becomes one more absorbing state."""
+        labels = np.full(self.size, len(states) + self.absorbing)
         labels[states] = np.arange(len(states))
-        labels[len(self) :] = len(states) + np.arange(self.ends)
-        return self.relabelled(states, labels, self.ends + 1)
+        labels[len(self) :] = len(states) + np.arange(self.absorbing)
+        return self.relabelled(states, labels, self.absorbing + 1)
 
-    def part(self, edges: Mask, dtype: type = np.float64) -> csr_array:
-        """The chances of the chosen edges, each rounded once, from states to states and ends."""
-        rows, columns = np.nonzero(edges)
-        chances = np.array([_ratio(weight, self.denominator, dtype) for weight in self.weights])
-        entries = chances[columns], (rows.astype(np.int32), self.next[rows, columns])
-        return csr_array(entries, shape=(len(self), len(self) + self.ends))
+    def diverted(self, edges: Array) -> "WeightedChain":
+        """The chain in which these edges lead to one more absorbing state, the last."""
+        target = self.target.copy()
+        target[edges] = self.size
+        return replace(self, target=target, absorbing=self.absorbing + 1)
+
+    def delayed(self, edges: Array) -> "WeightedChain":
+        """The chain with a new state on each of these edges, which takes one tick to leave."""
+        count = len(edges)
+        target = np.where(self.target < len(self), self.target, self.target + count)
+        onward = target[edges]
+        target[edges] = len(self) + np.arange(count)
+        return replace(
+            self,
+            offsets=np.append(self.offsets, len(target) + np.arange(1, count + 1, dtype=np.int32)),
+            target=np.append(target, onward).astype(np.int32),
+            weight=np.append(self.weight, np.ones(count, dtype=self.weight.dtype)),
+            tags=np.append(self.tags, np.full(count, self.clock, dtype=np.uint8)),
+        )
 
 
-def _ratio(top: int, bottom: int, dtype: type) -> Any:
-    """top / bottom in any float type, by way of two doubles."""
-    high = top / bottom
-    numerator, denominator = high.as_integer_ratio()
-    return dtype(high) + dtype((top * denominator - numerator * bottom) / (bottom * denominator))
+def side_by_side(chains: Sequence[WeightedChain]) -> WeightedChain:
+    """One chain that holds several, which share their absorbing states and nothing else."""
+    states = sum(map(len, chains))
+    firsts = np.cumsum([0, *map(len, chains)])
+    target = [
+        chain.target + np.where(chain.target < len(chain), first, states - len(chain))
+        for chain, first in zip(chains, firsts, strict=False)
+    ]
+    return WeightedChain(
+        offsets_of(np.concatenate([chain.degree for chain in chains])),
+        np.concatenate(target).astype(np.int32),
+        np.concatenate([chain.weight for chain in chains]),
+        np.concatenate([chain.ticks for chain in chains]).astype(np.uint8),
+        max(chain.absorbing for chain in chains),
+    )
+
+
+def integers(values: Sequence[int]) -> Array:
+    """Weights in a small type, or as Python's integers if their sums might not fit in 64 bits."""
+    most = max(values, default=0)
+    if most * len(values) >= 2**62:
+        return np.array(values, dtype=object)
+    return np.array(values, dtype=np.int8 if most < 128 else np.int64)
+
+
+def offsets_of(degree: Array) -> Array:
+    offsets = np.zeros(len(degree) + 1, dtype=np.int32)
+    np.cumsum(degree, out=offsets[1:])
+    return offsets
+
+
+def edges_of(offsets: Array, states: Array) -> tuple[Array, Array]:
+    first = offsets[states]
+    degree = offsets[states + 1] - first
+    own = offsets_of(degree)
+    return np.repeat(first - own[:-1], degree) + np.arange(own[-1], dtype=np.int32), own
 
 
 def search(graph: csr_array, sources: Sequence[int] | Array) -> Mask:

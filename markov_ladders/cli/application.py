@@ -3,7 +3,8 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from typing import Annotated, Any
 
@@ -49,20 +50,21 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
     def register(function: Callable[..., None]) -> Callable[..., None]:
         own = inspect.signature(function).parameters.values()
         groups: dict[str, Any] = {
-            it.name: it.annotation for it in own if is_dataclass(it.annotation)
+            each.name: each.annotation for each in own if is_dataclass(each.annotation)
         }
         members = {name: inspect.signature(group).parameters for name, group in groups.items()}
-        flat = [it for it in own if it.name not in groups]
-        flat += [it for parameters in members.values() for it in parameters.values()]
+        flat = [each for each in own if each.name not in groups]
+        flat += [each for parameters in members.values() for each in parameters.values()]
 
         def run(**values: Any) -> None:
-            for name, group in groups.items():
-                values[name] = group(**{member: values.pop(member) for member in members[name]})
-            _guarded(lambda: function(**values))
+            with _guarded():
+                for name, group in groups.items():
+                    values[name] = group(**{member: values.pop(member) for member in members[name]})
+                function(**values)
 
-        keywords = [it.replace(kind=inspect.Parameter.KEYWORD_ONLY) for it in flat]
+        keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in flat]
         run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
-        run.__annotations__ = {it.name: it.annotation for it in flat}
+        run.__annotations__ = {each.name: each.annotation for each in flat}
         shown = "".join(
             f"\n  markov-ladders {function.__name__} {example}".rstrip() for example in examples
         )
@@ -72,14 +74,15 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
     return register
 
 
-def _guarded(work: Callable[[], None]) -> None:
+@contextmanager
+def _guarded() -> Iterator[None]:
     """Whatever the user or the system does, a run ends with a message and a status."""
     try:
-        with watched_by(ProgressBars().task):
-            work()
+        with watched_by(ProgressBars().task), streams.notes_printed():
+            yield
         sys.stdout.flush()
     except InputError as error:
-        streams.complain(error.lines())
+        streams.complain(error.lines(as_flags=True))
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
         streams.note("Interrupted.")

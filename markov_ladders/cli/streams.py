@@ -4,25 +4,25 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..basics.errors import Fault, InputError
+from ..basics.errors import Fault, InputError, Note, worded
+from ..basics.files import replacing
 from ..basics.text import visible
 from ..basics.values import choice
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ..output.documents.blocks import Block
-    from ..output.plots.kinds import Plots
-    from ..queries.compiled import CompiledGame
+    from .. import Document
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
-_IN_ASCII |= {"→": "->", "…": "...", "∞": "inf"}
+_IN_ASCII |= {"→": "->", "…": "...", "∞": "inf", "“": '"', "”": '"'}
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -51,23 +51,37 @@ def complain(messages: Iterable[str]) -> None:
         note(f"Error: {message}")
 
 
-def show(blocks: "Sequence[Block]", width: int | None = None) -> None:
-    """Print a document: styled and wrapped on a terminal, and otherwise as plain text."""
-    from ..output.renderers import terminal
+@contextmanager
+def notes_printed() -> Iterator[None]:
+    """The library's notes go to standard error as they come, with options named as flags."""
+    usual = warnings.showwarning
 
-    if not sys.stdout.isatty():
-        sys.stdout.write(terminal.render(blocks, width))
-        return
+    def show(message: Any, *where: Any, **more: Any) -> None:
+        if isinstance(message, Note):
+            note(f"Note: {worded(message.args[0], as_flags=True)}")
+        else:
+            usual(message, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", Note)
+        warnings.showwarning = show
+        yield
+
+
+def _show_styled(document: "Document") -> None:
+    """Prose is wrapped. Tables and long numbers are not."""
     from rich.console import Console
     from rich.text import Text
 
     console = Console(highlight=False)
-    for line in terminal.lines(blocks):
+    for line in document.styled_lines():
         text = Text.assemble(*line)
         text.rstrip()
         has_long_number = any(len(word) >= 60 for word in text.plain.split())
-        prose = not (text.plain.startswith(terminal.INDENT) or has_long_number)
-        console.print(text, soft_wrap=not prose, width=min(console.width, 100) if prose else None)
+        is_prose = not (text.plain.startswith(" ") or has_long_number)
+        console.print(
+            text, soft_wrap=not is_prose, width=min(console.width, 100) if is_prose else None
+        )
 
 
 class Destination:
@@ -98,7 +112,7 @@ class Destination:
     def suffix(self) -> str:
         return Path(self.path or "").suffix.lower()
 
-    def format(self, suffixes: dict[str, str], *named: str | None) -> str:
+    def format(self, suffixes: Mapping[str, str], *named: str | None) -> str:
         """The format that was named, or else the one for the file's suffix, or else the first."""
         given = {choice(name, "format", list(suffixes)) for name in named if name is not None}
         if len(given) > 1:
@@ -107,24 +121,22 @@ class Destination:
         implied = [form for form, suffix in suffixes.items() if suffix == self.suffix]
         return next(iter([*given, *implied, *suffixes]))
 
-    def show(self, blocks: "Sequence[Block]", width: int | None = None) -> None:
-        """Write a document as text."""
-        from ..output.renderers import terminal
-
-        if self.path is None:
-            show(blocks, width)
+    def show(self, document: "Document", form: str = "text") -> None:
+        if self.path is None and form == "text" and sys.stdout.isatty():
+            _show_styled(document)
+        elif self.path is None and form == "text":
+            sys.stdout.write(document.render())
         else:
-            self.write(terminal.render(blocks, width))
+            self.write(document.render(form))
 
-    def plot(self, compiled: "CompiledGame", lang: str, draw: "Callable[[Plots], Figure]") -> None:
-        """Write a picture, in the format of the file's suffix."""
-        from ..output.plots.figures import to_bytes
-        from ..output.plots.kinds import Plots
-        from ..output.words import Words
+    @property
+    def picture_format(self) -> str:
+        return choice(self.suffix[1:] or "png", "picture format", PICTURE_FORMATS)
 
-        form = choice(self.suffix[1:] or "png", "picture format", PICTURE_FORMATS)
-        plots = Plots(compiled, Words(lang))
-        self.write(to_bytes(lambda: draw(plots), form))
+    def write_figure(self, figure: "Figure") -> None:
+        buffer = io.BytesIO()
+        figure.savefig(buffer, format=self.picture_format)
+        self.write(buffer.getvalue())
 
     def write(self, content: str | bytes | Iterable[str]) -> None:
         pieces = [content] if isinstance(content, str | bytes) else content
@@ -145,24 +157,9 @@ class Destination:
             return
         try:
             device = os.path.exists(self.path) and not os.path.isfile(self.path)
-            with open(self.path, "wb") if device else _replacing(self.path) as stream:
+            with open(self.path, "wb") if device else replacing(self.path) as stream:
                 yield stream
         except BrokenPipeError:
             raise
         except OSError as error:
             raise self._refusal(f"the file cannot be written ({error.strerror}).") from None
-
-
-@contextmanager
-def _replacing(path: str) -> Iterator[BinaryIO]:
-    """A file beside the target, which takes its place only once it is complete."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
-    try:
-        with open(draft, "xb") as stream:
-            yield stream
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ..basics.errors import Fault, InputError, listing
 from ..basics.values import whole
 from ..spec.board import Board, circles
 from ..spec.effects import TRAP
 from ..spec.rules import Rules
 from .arrivals import Arrival, Arrivals
+from .builder import check_size
+from .landings import landings
+from .moves import MoveTable
 
 
 def misfits(board: Board, rules: Rules) -> list[Fault]:
@@ -37,7 +42,22 @@ def _misfits(board: Board, rules: Rules) -> list[Fault]:
     if rules.chain_jumps and not faults:
         is_plain = rules.ladder_chance == rules.snake_chance == 1 and not board.special
         faults += circle_faults(board.jumps) if is_plain else _endless_effects(board, rules)
-    return faults
+    return faults or _endless_turns(board, rules)
+
+
+def _endless_turns(board: Board, rules: Rules) -> list[Fault]:
+    """The move table finds them. It is built only if some square has no plain way to end a turn."""
+    if not board.gives_again:
+        return []
+    check_size(board.squares + 1, len(rules.throws))
+    ending = [not throw.again for throw in rules.throws]
+    landed = landings(board.squares, rules).square[:, ending]
+    if np.isin(landed, [*board.jumps, *board.special]).all(axis=1).any():
+        try:
+            MoveTable(board, rules)
+        except InputError as error:
+            return list(error.faults)
+    return []
 
 
 def _some(squares: list[int]) -> str:

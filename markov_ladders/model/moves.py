@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.errors import InputError
+from ..basics.errors import Fault, InputError
 from ..chain.weighted import Array, Mask, WeightedChain, edges_of, offsets_of, search
 from ..spec.board import Board
 from ..spec.effects import TRAP
@@ -67,7 +67,7 @@ class MoveTable:
         )
         target, weight, tags, *_ = graph.edges
         self.turns = WeightedChain(graph.offsets, target, weight, tags, len(self.ends), ENDS_TURN)
-        if board.special:
+        if board.gives_again:
             self._refuse_endless_turns()
 
     def __len__(self) -> int:
@@ -77,10 +77,13 @@ class MoveTable:
         chain = self.turns
         can_end = search(chain.graph.T.tocsr(), np.unique(chain.source[chain.ticks]))
         if len(endless := np.flatnonzero(~can_end[: len(chain)])):
-            raise InputError(
-                f"a turn from square {self.squares[endless[0]]} can never end, because every roll "
-                "gives another. Change an `again` square, or the die."
+            squares = self.squares[endless].tolist()
+            culprit = next((at for at in squares if at in self.board.gives_again), None)
+            message = (
+                f"a turn from square {squares[0]} can never end, because every roll gives "
+                'another. Change an "again" square, or the die.'
             )
+            raise InputError(Fault(message, ("special", culprit)))
 
     def state(self, square: int) -> int:
         """The state of a piece that has all its shields, and whose turn begins on a square."""

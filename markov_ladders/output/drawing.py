@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..basics import limits
@@ -30,6 +30,13 @@ class Label(NamedTuple):
     y: float
     text: str
     size: float
+
+
+class Mark(NamedTuple):
+    """What stands on a special square: the name of one of the `SYMBOLS`, and a few words."""
+
+    symbol: str
+    label: str
 
 
 class Drawing(NamedTuple):
@@ -67,33 +74,42 @@ def _oval(at: complex, long: float, wide: float, along: complex = 1) -> list[com
     return [at + along * complex(long * math.cos(a), wide * math.sin(a)) for a in angles]
 
 
-def draw(
-    board: Board, title: str, start: int, captions: tuple[str, str], declined: Sequence[int] = ()
-) -> Drawing:
-    """`captions` are the words for the start and the finish."""
+def check_size(board: Board) -> None:
     if board.squares > limits.PICTURE_SQUARES:
         raise LimitError(
             f"a picture is limited to {limits.PICTURE_SQUARES:,} squares, and this board has "
             f"{board.squares:,}. Use a smaller board."
         )
+
+
+def draw(
+    board: Board,
+    title: str,
+    captions: Mapping[int, str],
+    marks: Mapping[int, Mark],
+    first: int,
+    declined: Sequence[int] = (),
+) -> Drawing:
+    """Squares from `first`, which is 0 or 1. `captions` name the start and the finish."""
+    check_size(board)
     columns = grid_columns(board)
     rows = -(-board.squares // columns)
-    first = 0 if start == 0 or 0 in board.jumps.values() else 1
     cells, labels, pieces = {}, [], list[Shape]()
     for square in range(first, board.squares + 1):
         at = centre(square, columns)
         corners = [at + corner / 2 for corner in (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)]
-        caption = dict(zip((start, board.squares), captions, strict=True)).get(square)
+        caption, mark = captions.get(square), marks.get(square)
         cells[square] = _shape(corners, SPECIAL if caption else CELLS[square % 2], "#9A927B")
         size = 0.25 if columns <= 12 else 0.3
         inset = 0.34 * size * len(str(square))
         labels.append(Label(at.real - 0.44 + inset, at.imag + 0.32, str(square), size))
-        if caption:
-            labels.append(Label(at.real, at.imag - 0.34, caption, min(0.19, 1.3 / len(caption))))
-    for square in board.traps:
-        pieces += _trap(centre(square, columns))
-    for square in board.miss_turn:
-        pieces += _pause(centre(square, columns))
+        if mark:
+            pieces += SYMBOLS[mark.symbol](at)
+            labels.append(_fitted(at - 0.34j, mark.label, 0.22, 1.45))
+        if caption and mark:
+            labels.append(_fitted(at + 0.22 + 0.34j, caption, 0.15, 0.7))
+        elif caption:
+            labels.append(_fitted(at - 0.34j, caption, 0.19, 1.3))
     for foot, top in board.ladders.items():
         colour = DECLINED if foot in declined else WOOD
         pieces += _ladder(centre(foot, columns), centre(top, columns), colour)
@@ -103,16 +119,38 @@ def draw(
     return Drawing(title, columns, rows, rows + 1 - first, cells, pieces, labels)
 
 
-def _trap(at: complex) -> Iterator[Shape]:
-    yield _shape(_oval(at - 0.06j, 0.27, 0.27), INK)
-    for arm in (0.12 + 0.12j, 0.12 - 0.12j):
-        yield _shape([at - 0.06j - arm, at - 0.06j + arm], stroke="#FFFFFF", width=0.06)
+def _fitted(at: complex, text: str, size: float, room: float) -> Label:
+    return Label(at.real, at.imag, text, min(size, room / len(text)))
 
 
-def _pause(at: complex) -> Iterator[Shape]:
-    yield _shape(_oval(at - 0.06j, 0.27, 0.27), SKY)
-    for side in (-0.08, 0.08):
-        yield _shape([at + side - 0.18j, at + side + 0.06j], stroke=INK, width=0.07)
+def _disc(at: complex, colour: str, ink: str, *lines: Sequence[complex]) -> Iterator[Shape]:
+    yield _shape(_oval(at, 0.2, 0.2), colour)
+    for line in lines:
+        yield _shape([at + point for point in line], stroke=ink, width=0.045)
+
+
+def _card(at: complex) -> Iterator[Shape]:
+    corners = (-0.13 - 0.17j, 0.13 - 0.17j, 0.13 + 0.17j, -0.13 + 0.17j)
+    for turn, colour in ((0.3, PINK), (-0.15, "#FFFFFF")):
+        points = [at - turn / 6 + corner * cmath.rect(1, turn) for corner in corners]
+        yield _shape(points, colour, INK)
+    yield _shape([at + 0.025 + tip for tip in (0.1j, 0.07, -0.1j, -0.07)], PINK)
+
+
+_PLUS, _CROSS = ((-0.1, 0.1), (-0.1j, 0.1j)), ((-0.08 - 0.08j, 0.08 + 0.08j), (-0.08 + 0.08j, 0.08 - 0.08j))
+_ARROW = (-0.11, 0.11), (0.03 + 0.08j, 0.11, 0.03 - 0.08j)
+_PAUSE = (-0.055 - 0.09j, -0.055 + 0.09j), (0.055 - 0.09j, 0.055 + 0.09j)
+_LOOP = [cmath.rect(0.11, k * math.pi / 8) for k in range(4, 18)], (0.06 + 0.16j, 0.11j, 0.04 + 0.04j)
+SYMBOLS: dict[str, Callable[[complex], Iterator[Shape]]] = {
+    "trap": lambda at: _disc(at, INK, "#FFFFFF", *_CROSS),
+    "miss": lambda at: _disc(at, SKY, INK, *_PAUSE),
+    "again": lambda at: _disc(at, ORANGE, INK, *_LOOP),
+    "forward": lambda at: _disc(at, GREEN, "#FFFFFF", *_PLUS),
+    "back": lambda at: _disc(at, RED, "#FFFFFF", _PLUS[0]),
+    "to": lambda at: _disc(at, BLUE, "#FFFFFF", *_ARROW),
+    "card": _card,
+    "other": lambda at: _disc(at, PINK, INK),
+}
 
 
 def _ladder(foot: complex, top: complex, colour: str) -> Iterator[Shape]:

@@ -6,34 +6,34 @@ import numpy as np
 
 from ..basics.numbers import Infinite, Number
 from ..chain.weighted import Array
+from ..model.telling import Move
+from ..queries.compiled import CompiledGame
+from ..spec.effects import NOTHING, TRAP
 from ..teaching.report_data import ReportData
-from .documents.answers import wins_by_players
-from .documents.blocks import Block, Paragraph, Table, Text, plain
-from .documents.games import banner, contents, drawing, title
+from .documents.blocks import Block, Paragraph, Table, Text, joined, plain
+from .documents.board_pictures import drawing
+from .documents.games import banner, caveats, contents, title
+from .documents.odds import wins_by_players
+from .documents.rules import card_in_words, move_in_words
 from .drawing import centre, grid_columns
 from .renderers import html
-from .words import Words, phrases
+from .words import Words
 
 PLAYABLE_TURNS = 10_000
 PARTS = 100_000  # chances reach the page as whole numbers of these parts, and are shown to 0.01%
 
 
 def report(report_data: ReportData, words: Words) -> str:
-    compiled = report_data.compiled
-    about: list[Block] = [*banner(compiled, words, alone=True)]
-    say = {
-        key.removeprefix("report."): words.phrase(key)
-        for key in phrases("en")
-        if key.startswith("report.")
-    }
+    compiled, say = report_data.compiled, words.section("report")
+    rules = compiled.rules
     return html.page(
         "report.html",
         language=words.language,
         title=plain(title(compiled.board, words)),
         say=say,
-        about=html.fragment(about),
+        about=html.fragment([banner(compiled, words)]),
         answers=html.fragment([*_answers(report_data, words), *contents(compiled, words)]),
-        board=html.svg(drawing(compiled.board, words, compiled.rules.start, compiled.declined)),
+        board=html.svg(drawing(compiled.board, words, rules.start, compiled.declined, rules)),
         data=_data(report_data, words) | {"say": say},
     )
 
@@ -52,19 +52,17 @@ def _answers(report_data: ReportData, words: Words) -> list[Block]:
             "mean_if_finished": turns.mean_if_finished,
         }
     rows: list[list[Text]] = [
-        [words(f"report.{key}"), words.decimal(it), words.proof(it)]
-        for key, it in numbers.items()
-        if it is not None
+        [words(f"report.{key}"), words.decimal(number), words.proof(number)]
+        for key, number in numbers.items()
+        if number is not None
     ]
     times = {"shortest": turns.shortest, "mode": turns.mode, "median": turns.quantiles["0.5"]}
     rows += [
         [words(f"report.{key}"), words.grouped(time), ""] for key, time in times.items() if time
     ]
-    blocks: list[Block] = [Table([], rows, "lrl")]
+    blocks: list[Block] = [Table([], rows, "lrl"), *caveats(analysis.subject, words)]
     if analysis.odds:
-        seats = range(1, max(analysis.odds) + 1)
-        header = [words("report.players"), *(words("report.seat", seat=seat) for seat in seats)]
-        wins = Table(header, wins_by_players(analysis.odds, words.percent))
+        wins = wins_by_players(analysis.odds, words.percent, words)
         blocks += [Paragraph(words("report.odds")), wins]
     return blocks
 
@@ -75,38 +73,77 @@ def _sparse(chances: Array) -> list[list[int]]:
 
 
 def _data(report_data: ReportData, words: Words) -> dict[str, Any]:
-    compiled, table = report_data.compiled, report_data.compiled.moves
+    compiled = report_data.compiled
     board, mean = compiled.board, report_data.analysis.turns.mean_if_finished
-    bins = report_data.bins if mean and mean < PLAYABLE_TURNS else []
+    bins = report_data.bins if report_data.moves and mean and mean < PLAYABLE_TURNS else []
     centres = (centre(square, grid_columns(board)) for square in range(board.squares + 1))
     return {
         "marks": [words.phrase("number.decimal_mark"), words.phrase("number.thousands_mark")],
         "parts": PARTS,
         "start": compiled.rules.start,
         "last": board.squares,
-        "traps": board.traps,
-        "jumps": dict(compiled.played.jumps),
+        "traps": [square for square, card in board.cards.items() if card == TRAP],
+        "notes": [_note(compiled, square, words) for square in range(board.squares)],
         "centres": [[100 * at.real, -100 * at.imag] for at in centres],
         "film": [
             np.rint(frame * PARTS).astype(int).tolist() for frame in report_data.position_history
         ],
         "nextTurns": [_sparse(row) for row in report_data.next_turns],
         "turnsLeft": [
-            None if isinstance(it, Infinite) else words.decimal(it, 5)
-            for it in report_data.turns_left
+            None if isinstance(turns, Infinite) else words.decimal(turns, 5)
+            for turns in report_data.turns_left
         ],
         "finish": [words.percent(chance) for chance in report_data.finish],
-        "bins": [[it.low, it.high, float(it.chance)] for it in bins],
+        "bins": [[low, high, float(chance)] for low, high, chance in bins],
         "mean": mean and words.decimal(mean, 5),
-        "model": {
-            "start": table.state(compiled.rules.start),
-            "goal": table.goal,
-            "totals": [throw.total for throw in table.throws],
-            "chances": [throw.weight / table.turns.denominator for throw in table.throws],
-            "next": table.next.tolist(),
-            "endsTurn": table.ends_turn.astype(int).tolist(),
-            "rolls": table.rolls.ticks[:, 0].astype(int).tolist(),
-            "squares": table.squares.tolist(),
-            "hopeful": table.turns.reaching([table.goal]).astype(int).tolist(),
-        },
+        "model": _model(report_data, words) if report_data.moves else None,
     }
+
+
+def _note(compiled: CompiledGame, square: int, words: Words) -> str:
+    """A square's figures are for a piece that is placed on it. This says how others fare."""
+    board, rules = compiled.played, compiled.rules
+    card, notes = board.cards.get(square, NOTHING), []
+    if card == TRAP and square not in board.jumps:
+        return ""
+    if rules.shields:
+        notes.append(words("report.square_shields"))
+    is_ladder = square in board.ladders
+    chance = rules.ladder_chance if is_ladder else rules.snake_chance
+    if square in board.jumps and chance:
+        may_stay = chance < 1 or (square in compiled.declined if is_ladder else rules.shields)
+        key = "report.square_may_jump" if may_stay else "report.square_jump"
+        notes.append(words(key, end=board.jumps[square]))
+    elif card != NOTHING:
+        notes.append(words("report.square_effect", effect=card_in_words(card, words)))
+    return plain(joined(notes))
+
+
+def _model(report_data: ReportData, words: Words) -> dict[str, Any]:
+    """A move is its chance, its next state, whether it ends the turn, and its sentence's number."""
+    compiled, table = report_data.compiled, report_data.compiled.detailed
+    sentences: dict[str, int] = {}
+
+    def row(move: Move) -> list[float]:
+        sentence = sentences.setdefault(_told(move, compiled, words), len(sentences))
+        return [float(move.chance), move.next, int(move.ends_turn), sentence]
+
+    moves = {state: list(map(row, own)) for state, own in report_data.moves.items()}
+    states = sorted({*moves, *range(len(table), table.turns.size)})
+    hopeful = table.turns.reaching([table.goal])
+    return {
+        "start": table.state(compiled.rules.start),
+        "goal": table.goal,
+        "moves": moves,
+        "sentences": list(sentences),
+        "squares": {state: int(table.squares[state]) for state in states},
+        "playing": {state: int(hopeful[state]) for state in moves},
+    }
+
+
+def _told(move: Move, compiled: CompiledGame, words: Words) -> str:
+    told, dice = move_in_words(move, compiled.board, words), list(compiled.rules.dice)
+    if move.throw is None:
+        return plain(told)
+    key = "report.throw_chosen" if dice[1:] else "report.throw"
+    return words.plain(key, total=move.throw.total, die=dice[move.throw.die], move=told)

@@ -1,17 +1,20 @@
-"""A language: its phrases, from one catalogue file, and how it writes numbers."""
+"""A language: its phrases, from one folder of catalogues, and how it writes numbers.
+
+To add a language, copy the folder `catalogues/en` to its code, and translate it. In a phrase,
+{name} is a place for a value and **this** is strong. A key's twin, key_one, is for a `count` of 1.
+"""
 
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..basics.numbers import Approximate, Exact, Infinite, Number, integer_text, to_decimal
+from ..basics.numbers import Approximate, Exact, Infinite, Number, integer_text, rounded, to_decimal
 from ..basics.values import choice
-from .documents.blocks import Math, Strong, Text, joined, plain
+from .documents.blocks import Heading, Math, Paragraph, Strong, Text, joined, plain
 
 CATALOGUES = Path(__file__).parent / "catalogues"
 SHORT_FRACTION = 23  # digits, above and below together
@@ -25,41 +28,61 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str
             yield prefix + key, value
 
 
-@cache
 def phrases(language: str) -> dict[str, str]:
-    return dict(_flat(tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))))
+    files = sorted((CATALOGUES / language).glob("*.toml"))
+    return dict(entry for file in files for entry in _flat(tomllib.loads(file.read_text("utf-8"))))
 
 
 class Words:
-    """Call it with a key and values for its {places}. What a catalogue lacks is said in English.
-
-    In a phrase **this** is strong. A key may have a twin, key_one, for when `count` is 1.
-    """
+    """Call it with a key and values for its places. What a language lacks is said in English."""
 
     def __init__(self, language: str = "en", long_fractions: bool = False) -> None:
-        known = sorted(path.stem for path in CATALOGUES.glob("*.toml"))
-        self.language = choice(language, "language", known)
-        self._own, self._english = phrases(self.language), phrases("en")
-        self.long_fractions = long_fractions
+        known = sorted(path.name for path in CATALOGUES.iterdir() if path.is_dir())
+        self.language, self.long_fractions = choice(language, "language", known), long_fractions
+        self._english, self._has_hinted = phrases("en"), False
+        self._own = self._english if self.language == "en" else phrases(self.language)
 
     def phrase(self, key: str, one: bool = False) -> str:
         catalogue = self._own if key in self._own else self._english
         return catalogue.get(f"{key}_one" if one else key, catalogue[key])
 
+    def section(self, name: str) -> dict[str, str]:
+        """Every phrase of one table, for a page's script to fill in."""
+        keys = (key for key in self._english if key.startswith(f"{name}."))
+        return {
+            key.removeprefix(f"{name}."): self.phrase(
+                key.removesuffix("_one"), key.endswith("_one")
+            )
+            for key in keys
+        }
+
     def __call__(self, key: str, **values: "Text | int") -> Text:
         parts: list[Text] = []
         for index, run in enumerate(self.phrase(key, values.get("count") == 1).split("**")):
             pieces = re.split(r"\{(\w+)\}", run)
-            filled = tuple(values[piece] if at % 2 else piece for at, piece in enumerate(pieces))
-            text = tuple(integer_text(it) if isinstance(it, int) else it for it in filled)
+            filled = (values[piece] if at % 2 else piece for at, piece in enumerate(pieces))
+            text = tuple(integer_text(part) if isinstance(part, int) else part for part in filled)
             parts.append(Strong(text) if index % 2 else text)
         return tuple(parts)
 
     def plain(self, key: str, **values: "Text | int") -> str:
         return plain(self(key, **values))
 
+    def paragraph(self, key: str, **values: "Text | int") -> Paragraph:
+        return Paragraph(self(key, **values))
+
+    def headline(self, key: str, **values: "Text | int") -> Heading:
+        return Heading(self(key, **values), 3)
+
+    def labels(self, *keys: str) -> list[Text]:
+        return [self(f"label.{key}") for key in keys]
+
+    def unit(self, unit: str, count: object = 0) -> str:
+        """Turns, rolls, rounds or steps, as the word is after this number."""
+        return self.phrase(f"unit.{unit}", one=count == 1)
+
     def listed(self, things: Iterable[object], last: str = "and", most: int = 30) -> Text:
-        parts: list[Any] = [str(it) if isinstance(it, int) else it for it in things]
+        parts: list[Any] = [str(thing) if isinstance(thing, int) else thing for thing in things]
         if len(parts) > most:
             parts[most - 1 :] = [self("list.more", count=len(parts) - most + 1)]
         if len(parts) < 2:
@@ -80,9 +103,7 @@ class Words:
             return self.phrase("number.infinite")
         if digits is None:
             return self.local(number.decimal)
-        if isinstance(number, Approximate):
-            return self.local(to_decimal(number._middle * scale, number._radius * scale, digits))
-        return self.local(to_decimal(number * scale, Fraction(0), digits))
+        return self.local(rounded(number, digits, scale))
 
     def percent(self, number: Number, digits: int = 4) -> str:
         return f"{self.decimal(number, digits, 100)}%"
@@ -108,19 +129,36 @@ class Words:
             return sign, text
         return ("=", number) if Fraction(number).denominator == 1 else ("=", number, sign, text)
 
-    def proof(self, number: Number, briefly: bool = True) -> str:
-        """How a number is known: its fraction, the size of that, or by proven digits."""
-        manner = "brief" if briefly else "full"
+    def fraction(self, number: Number) -> str:
+        """For a table: the fraction, if there is one that is short enough to read."""
+        return self.plain("number.fraction", fraction=str(number)) if self.is_short(number) else ""
+
+    def proof(self, number: Number) -> str:
+        """For a sentence: how a number is known."""
         if isinstance(number, Infinite):
             return ""
-        if isinstance(number, Approximate):
-            return self.phrase("number.proven")
-        if self.is_short(number):
-            return self.plain("number.fraction", fraction=str(number))
-        top, bottom = (len(integer_text(part)) for part in (number.numerator, number.denominator))
-        return self.plain(
-            f"number.long_{manner}", top=self.grouped(top), bottom=self.grouped(bottom)
+        is_approximate = isinstance(number, Approximate)
+        return self.fraction(number) or self.phrase(
+            f"number.{'proven' if is_approximate else 'long'}"
         )
+
+    def stated(self, number: Number) -> dict[str, str]:
+        """The values for the places {value} and {proof} of a sentence. A hint is given once."""
+        proof = self.proof(number)
+        if proof == self.phrase("number.long"):
+            proof, self._has_hinted = (
+                self.phrase("number.rounded") if self._has_hinted else proof,
+                True,
+            )
+        return {"value": self.decimal(number), "proof": proof}
+
+    def cells(self, number: Number) -> list[Text]:
+        return [self.decimal(number), self.fraction(number)]
+
+    def cell(self, number: Number) -> str:
+        """For a crowded table: a fraction if they were demanded, and otherwise a decimal."""
+        is_whole = self.long_fractions and isinstance(number, Exact)
+        return str(number) if is_whole else self.decimal(number)
 
     def chance_of_error(self, pvalue: float) -> str:
         return "< 1e-99" if 0 < pvalue < 1e-99 else self.local(f"{pvalue:.2g}")

@@ -1,26 +1,27 @@
 """Where a game ends."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from ..basics.display import Displayed
+from ..basics.display import Result
 from ..basics.numbers import Number
 from ..chain.expected_visits import ExpectedVisits
 from ..chain.precision.ladder import AccuracyRequest, evaluate
-from ..model.moves import MoveTable
-from .compiled import CompiledGame
+from .compiled import CompiledGame, Subject
 
 
-class Absorption(dict[int, Number], Displayed):
-    """The chance of ending on each square where a game can end. `never` is the rest."""
+class Absorption(dict[Any, Number], Result):
+    """The chance of ending on each square, or in each absorbing state. `never` is the rest."""
 
+    subject: Subject | None = None
     never: Number
 
 
 def absorption(
-    compiled: CompiledGame, square: int, stops: Sequence[int], wanted: AccuracyRequest
+    compiled: CompiledGame, square: int, stops: Sequence[int], request: AccuracyRequest
 ) -> Absorption:
-    table = MoveTable(compiled.played, compiled.rules, stops) if stops else compiled.moves
-    *chances, never = evaluate(ExpectedVisits(table.turns, table.state(square)).absorption, wanted)
+    table = compiled.table(stops=stops) if stops else compiled.moves
+    *chances, never = evaluate(ExpectedVisits(table.turns, table.state(square)).absorption, request)
     found = Absorption(sorted(zip(table.ends, chances, strict=True)))
-    found.never = never
+    found.subject, found.never = Subject(compiled, (square,)), never
     return found

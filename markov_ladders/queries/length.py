@@ -1,137 +1,179 @@
 """How long a game lasts."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import fmpq
 
 from ..basics import limits
-from ..basics.display import Displayed
-from ..basics.errors import InputError, quote
-from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
-from ..basics.values import as_ratio, as_whole, choice, whole
+from ..basics.display import Result
+from ..basics.errors import InputError
+from ..basics.numbers import INFINITY, Number
+from ..basics.values import as_ratio, choice, whole
 from ..chain.distribution.time_distribution import TimeDistribution
-from ..chain.precision.ladder import AccuracyRequest, Precision, Real, evaluate_one
-from .compiled import CompiledGame
+from ..chain.precision.ladder import AccuracyRequest, evaluate_one
+from ..model.graph import ENDS_ROLL
+from ..model.telling import Move, moves_along
+from .compiled import CompiledGame, Subject
+from .distribution import Distribution
+from .listing import Bin, Chances
 from .multiplayer import length_distribution
+from .omissions import AT_A_GLANCE, Omissions
 
 UNITS = ("turns", "rolls", "rounds")
 UNTIL = ("first", "all")
+QUANTILES = ("0.25", "0.5", "0.75", "0.9", "0.99")
 
 
-@dataclass(frozen=True, eq=False)
-class Length(Displayed):
+@dataclass(frozen=True)
+class LengthSummary(Result):
+    """All that `turns` shows. A whole number is None if it is infinite, or is left out."""
+
+    subject: Subject | None
+    unit: str
+    until: str
+    start: tuple[Any, ...]
+    finish: Number
+    mean: Number
+    variance: Number
+    sd: Number
+    mean_if_finished: Number | None
+    variance_if_finished: Number | None
+    shortest: int | None
+    mode: int | None
+    quantiles: dict[str, int | None]
+    omitted: dict[str, str]
+    by: Chances | None = None
+    table: Sequence[Chances] = ()
+    bins: Sequence[Bin] = ()
+    shortest_game: Sequence[Sequence[Move]] = ()
+    generating_function: tuple[list[int], list[int]] | None = None
+
+
+class Length(Distribution):
     """The distribution of a game's length. A game that never finishes has infinite length.
-
-    Each figure is worked out when it is asked for.
 
     >>> from markov_ladders import Board, Game, Rules
     >>> length = Game(Board(squares=2), Rules("classic", die=2)).length()
     >>> length.mean(), length.var(), length.pmf(3), length.median()
     (Fraction(2, 1), Fraction(2, 1), Fraction(1, 8), 1)
+    >>> length.cdf([1, 2.5]).tolist()
+    [0.5, 0.75]
     """
 
-    unit: str
-    until: str
-    start: tuple[int, ...]
-    _distribution: TimeDistribution = field(repr=False)
-    _request: AccuracyRequest = field(repr=False)
+    def __init__(
+        self,
+        unit: str,
+        until: str,
+        start: tuple[Any, ...],
+        subject: Subject | None,
+        build: Callable[[], TimeDistribution],
+        request: AccuracyRequest,
+    ) -> None:
+        super().__init__(build, request)
+        self.unit, self.until, self.start, self.subject = unit, until, start, subject
+        self._times  # noqa: B018  A question that cannot be answered is refused at once.
 
-    def finish(self) -> Number:
-        """The chance that the game finishes."""
-        return self._evaluate(lambda precision: self._distribution.moment(0, precision))
+    def __repr__(self) -> str:
+        return f"Length(unit={self.unit!r}, until={self.until!r}, start={self.start!r})"
 
-    def mean(self) -> Number:
-        """The expected length, which is infinite if the game may never finish."""
-        return self.mean_if_finished() if self._distribution.sure else INFINITY
-
-    def var(self) -> Number:
-        """The variance."""
-        return self.var_if_finished() if self._distribution.sure else INFINITY
-
-    def std(self) -> Number:
-        """The standard deviation: a fraction only if the variance is a perfect square."""
-        if not self._distribution.sure:
-            return INFINITY
-        wanted = replace(self._request, exact=self._request.exact and None)
-        return evaluate_one(self._deviation, wanted)
-
-    def _deviation(self, precision: Precision) -> Real:
-        variance = self._distribution.variance(precision)
-        if isinstance(variance, fmpq) and variance.p.is_square() and variance.q.is_square():
-            return variance.sqrt()
-        with ctx.workprec(max(ctx.prec, 4 * (self._request.digits or SHOWN_DIGITS) + 64)):
-            return arb(variance).nonnegative_part().sqrt()
-
-    def mean_if_finished(self) -> Number:
-        """The mean of the games that finish."""
-        return self._evaluate(self._finishing().mean)
-
-    def var_if_finished(self) -> Number:
-        """The variance of the games that finish."""
-        return self._evaluate(self._finishing().variance)
-
-    def _finishing(self) -> TimeDistribution:
-        if not self._distribution.sure and self._distribution.shortest is None:
-            raise InputError("no game on this board finishes, so finished games have no mean.")
-        return self._distribution
-
-    def pmf(self, n: int) -> Number:
-        """The chance that the length is exactly n."""
-        return self._evaluate(lambda precision: self._distribution.pmf(_time(n), precision))
-
-    def cdf(self, n: int) -> Number:
-        """The chance that the length is at most n."""
-        return self._evaluate(lambda precision: self._distribution.cdf(_time(n), precision))
-
-    def sf(self, n: int) -> Number:
-        """The chance that the length is more than n."""
-        return self._evaluate(lambda precision: self._distribution.sf(_time(n), precision))
-
-    def ppf(self, q: object) -> int | float:
-        """The least n whose cdf reaches q, or infinity. 0.9 means 9/10 exactly."""
-        share = as_ratio(q)
-        if share is None or not 0 < share <= 1:
-            raise InputError(f"{quote(q)} cannot be a quantile. Use a share above 0, up to 1.")
-        found = self._distribution.quantile(
-            fmpq(share.numerator, share.denominator), self._request.budget
+    def summary(
+        self,
+        by: int | str | None = None,
+        *,
+        table: bool = False,
+        bins: int = 0,
+        shortest_game: bool = False,
+        generating_function: bool = False,
+    ) -> LengthSummary:
+        """Every figure at once. The arguments add those that the flags of `turns` add."""
+        time = None if by is None else whole(by, "the length to finish by", 0, limits.TURNS)
+        times, omitted, budget = self._times, Omissions(), AT_A_GLANCE.budget
+        route = self._shortest_game() if shortest_game else ()
+        function = self.generating_function() if generating_function else None
+        finishes = times.shortest is not None
+        finished = (self.mean_if_finished(), self.var_if_finished()) if finishes else (None, None)
+        at_by = None if time is None else Chances(time, self.pmf(time), self.cdf(time))
+        rows = self.table(time) if table else ()
+        shares = [fmpq(*(as_ratio(share) or 0).as_integer_ratio()) for share in QUANTILES]
+        quantiles = omitted.unless_costly(
+            "quantiles", lambda: [times.quantile(q, budget) for q in shares]
         )
-        return found or math.inf
+        mode = omitted.unless_costly("mode", lambda: times.mode(budget))
+        drawn = (
+            omitted.unless_costly("histogram", lambda: self.histogram(bins))
+            if bins and quantiles
+            else ()
+        )
+        return LengthSummary(
+            self.subject,
+            self.unit,
+            self.until,
+            self.start,
+            finish=self.finish(),
+            mean=self.mean(),
+            variance=self.var(),
+            sd=self.std(),
+            mean_if_finished=finished[0],
+            variance_if_finished=finished[1],
+            shortest=times.shortest,
+            mode=mode,
+            quantiles=dict(zip_longest(QUANTILES, quantiles or ())),
+            omitted=dict(omitted),
+            by=at_by,
+            table=rows,
+            bins=drawn or (),
+            shortest_game=route,
+            generating_function=function,
+        )
 
-    def median(self) -> int | float:
-        """The least n by which half of the games have finished, or infinity."""
-        return self.ppf("1/2")
-
-    def mode(self) -> int | float:
-        """The likeliest finite length, and the smallest of a tie. Infinity if there is none."""
-        return self._distribution.mode(self._request.budget) or math.inf
-
-    def shortest(self) -> int | float:
-        """The least possible length, or infinity."""
-        return self._distribution.shortest or math.inf
-
-    def _evaluate(self, compute: Callable[[Precision], Real]) -> Number:
-        return evaluate_one(compute, self._request)
-
-    def _within(self, wanted: AccuracyRequest) -> "Length":
-        """The same distribution, under another demand."""
-        return replace(self, _request=wanted)
-
-
-def _time(n: object) -> int:
-    negative = (as_whole(n) or 0) < 0
-    return 0 if negative else whole(n, "a length of game", 0, limits.TURNS)
+    def _shortest_game(self) -> list[list[Move]]:
+        if self.subject is None or self.start[1:]:
+            raise InputError("the rolls of a shortest game are given for one player on a board.")
+        return shortest_game(self.subject.game, self.start[0], self.unit)
 
 
 def length(
     compiled: CompiledGame,
     squares: tuple[int, ...],
-    unit: str | None,
-    until: str,
-    wanted: AccuracyRequest,
+    unit: str | None = None,
+    until: str = "first",
+    request: AccuracyRequest | None = None,
 ) -> Length:
     unit = choice(unit or ("rounds" if squares[1:] else "turns"), "unit", UNITS)
-    until = choice(until, "value of until", UNTIL)
-    distribution = length_distribution(compiled.moves, squares, unit, until, wanted)
-    return Length(unit, until, squares, distribution, wanted)
+    until, request = choice(until, "value of until", UNTIL), request or AccuracyRequest()
+    build = partial(length_distribution, compiled, squares, unit, until, request)
+    return Length(unit, until, squares, Subject(compiled, squares), build, request)
+
+
+def shortest_game(compiled: CompiledGame, square: int, unit: str = "turns") -> list[list[Move]]:
+    """The moves of each turn. Ties in turns go to the fewest rolls, and the other way round."""
+    table = compiled.detailed
+    chain, weight = table.turns, float(len(table))
+    turns, rolls = chain.ticks, chain.tagged(ENDS_ROLL)
+    lengths = rolls * weight + turns if unit == "rolls" else turns * weight + rolls
+    edges = chain.shortest_walk(table.state(square), table.goal, lengths + 1 / weight)
+    route: list[list[Move]] = [[]]
+    for move in moves_along(table, edges):
+        route[-1].append(move)
+        route += [[]] * move.ends_turn
+    return route[:-1]
+
+
+def saved_by_declining(compiled: CompiledGame, start: int) -> tuple[Number, Number]:
+    """The mean turns if every ladder is climbed, and how many of them declining saves."""
+    games = CompiledGame(compiled.board, compiled.rules.replace(climb="always")), compiled
+    request = AccuracyRequest()
+    try:
+        always, best = (
+            length_distribution(game, [start], "turns", "first", request) for game in games
+        )
+    except InputError:  # With every ladder climbed, no choice of dice is sure to finish.
+        return INFINITY, INFINITY
+    if not (always.sure and best.sure):
+        return INFINITY, INFINITY
+    saved = evaluate_one(lambda precision: always.mean(precision) - best.mean(precision), request)
+    return evaluate_one(always.mean, request), saved

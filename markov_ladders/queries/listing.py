@@ -1,20 +1,22 @@
 """A distribution of lengths, listed: as a table of chances, or as a histogram."""
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from flint import fmpq
+
 from ..basics import limits
-from ..basics.errors import LimitError
+from ..basics.errors import LimitError, option
 from ..basics.numbers import Number, bounds
 from ..basics.progress import track
-from ..chain.precision.ladder import AccuracyRequest, Precision, Real, evaluate
-from .length import Length
+from ..chain.distribution.time_distribution import TimeDistribution
+from ..chain.precision.balls import Real
+from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate, evaluate_one
+from .omissions import AT_A_GLANCE
 
 EVENLY_SPACED_ROWS = 2000
-AT_A_GLANCE = AccuracyRequest(exact=False, budget=limits.PATIENT_SECONDS)
 
 
 class Bin(NamedTuple):
@@ -29,37 +31,39 @@ class Chances(NamedTuple):
     within: Number
 
 
-def nearly_all(distribution: Length, share: str) -> int:
+def time_for(distribution: TimeDistribution, share: str, budget: float) -> int:
     """The time by which this share of the games that finish have done so, or 1 if none does."""
-    if distribution.shortest() == math.inf:
+    if distribution.shortest is None:
         return 1
-    finish, _ = bounds(distribution._within(AT_A_GLANCE).finish())
-    time = distribution.ppf(Fraction(finish) * Fraction(share) if finish > 0 else "1e-300")
-    return 1 if time == math.inf else int(time)
+    finish, _ = bounds(
+        evaluate_one(lambda precision: distribution.moment(0, precision), AT_A_GLANCE)
+    )
+    of_all = Fraction(finish) * Fraction(share) if finish > 0 else Fraction("1e-300")
+    time = distribution.quantile(fmpq(*of_all.as_integer_ratio()), budget)
+    return 1 if time is None else time
 
 
-def tabulate(distribution: Length, last: int | None) -> list[Chances]:
+def tabulate(
+    distribution: TimeDistribution, last: int | None, request: AccuracyRequest, first: int = 1
+) -> list[Chances]:
     """A row for every length up to `last`. If the game is very long, rows are evenly spaced."""
     if last is not None and last > limits.TABLE_ROWS:
         raise LimitError(
-            f"a table up to --by is past the limit of {limits.TABLE_ROWS:,} rows. Lower --by."
+            f"a table up to {option('by', last)} is past the limit of {limits.TABLE_ROWS:,} rows. "
+            "Ask for a shorter one."
         )
-    end = nearly_all(distribution, "0.999") if last is None else last
+    end = time_for(distribution, "0.999", request.budget) if last is None else last
     stride = _round_stride(end, EVENLY_SPACED_ROWS) if last is None else 1
-    times = range(stride, end + stride, stride)
+    latest_first = range(first * stride, end + stride, stride)[::-1]
 
     def compute(precision: Precision) -> list[Real]:
         """The latest time goes first, so that work past a limit is refused at once."""
-        each = precision.shared(2 * len(times)) if precision.exact else precision
-        latest_first = track(times[::-1], "Tabulating")
-        return [
-            chance(n, each)
-            for n in latest_first
-            for chance in (distribution._distribution.pmf, distribution._distribution.cdf)
-        ]
+        each = precision.shared(2 * len(latest_first)) if precision.exact else precision
+        times = track(latest_first, "Tabulating")
+        return [chance(n, each) for n in times for chance in (distribution.pmf, distribution.cdf)]
 
-    values = evaluate(compute, distribution._request)
-    return list(map(Chances, times[::-1], values[::2], values[1::2]))[::-1]
+    values = evaluate(compute, request)
+    return list(map(Chances, latest_first, values[::2], values[1::2]))[::-1]
 
 
 def _round_stride(span: int, most: int) -> int:
@@ -72,25 +76,23 @@ def _round_stride(span: int, most: int) -> int:
     return next(step * power for step in (1, 2, 5, 10, 20) if step * power * most >= span)
 
 
-def histogram(distribution: Length, most: int, share: str = "0.99") -> list[Bin]:
-    """Bins of a round width, over all but the unlikeliest lengths."""
-    if distribution.shortest() == math.inf:
+def histogram(
+    distribution: TimeDistribution, most: int, share: str, request: AccuracyRequest
+) -> list[Bin]:
+    """At most so many bins of a round width, over all but the unlikeliest lengths."""
+    if distribution.shortest is None:
         return []
-    end, first = nearly_all(distribution, share), nearly_all(distribution, "0.0001")
-    first = first if first > 100 else int(distribution.shortest())
+    request = replace(request, budget=min(request.budget, limits.PATIENT_SECONDS))
+    end, first = (time_for(distribution, part, request.budget) for part in (share, "0.0001"))
+    first = first if first > 100 else distribution.shortest
     stride = _round_stride(end - first + 1, most)
-    edges = range((first - 1) // stride * stride, end + stride, stride)
+    edges = range(max((first - 1) // stride * stride, -1), end + stride, stride)
 
     def compute(precision: Precision) -> list[Real]:
         if stride == 1:
-            return [distribution._distribution.pmf(edge, precision) for edge in edges[1:]]
-        return [
-            high - low
-            for low, high in pairwise(
-                distribution._distribution.cdf(edge, precision) for edge in edges
-            )
-        ]
+            return [distribution.pmf(edge, precision) for edge in edges[1:]]
+        within = (distribution.cdf(edge, precision) for edge in edges)
+        return [high - low for low, high in pairwise(within)]
 
-    budget = min(distribution._request.budget, limits.PATIENT_SECONDS)
-    chances = evaluate(compute, replace(distribution._request, budget=budget))
-    return [Bin(low + 1, low + stride, it) for low, it in zip(edges[:-1], chances, strict=True)]
+    chances = evaluate(compute, request)
+    return [Bin(low + 1, low + stride, p) for low, p in zip(edges[:-1], chances, strict=True)]

@@ -1,32 +1,45 @@
 """A transition matrix, and the matrices that textbooks make from it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 from scipy.sparse import csr_array
 
 from ..basics import limits
-from ..basics.display import Displayed
-from ..basics.errors import InputError, LimitError
-from ..basics.numbers import SHOWN_DIGITS, Exact
+from ..basics.display import Result, output
+from ..basics.errors import InputError, LimitError, command
+from ..basics.numbers import Exact, Number
+from ..basics.progress import track
 from ..basics.values import choice, whole
-from ..chain.precision.ladder import afford, multiplication_seconds, size
+from ..chain.precision import costs
+from ..chain.precision.balls import Real, to_exact
+from ..chain.precision.ladder import AccuracyRequest, Precision, afford, evaluate
 from ..model import matrices
 from ..model.matrices import Row, State
-from .compiled import CompiledGame
+from .compiled import CompiledGame, Subject
 
 if TYPE_CHECKING:
     import networkx as nx
 
 STEPS = ("turn", "roll")
-PARTS = ("p", "q", "r", "n")
+PARTS = ("p", "q", "r", "n", "b")
+
+
+class Form(NamedTuple):
+    """What has been made of the transition matrix."""
+
+    part: str = "P"
+    power: int = 1
+    transposed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix(Displayed):
+class Matrix(Result):
     """A matrix of fractions with labelled rows and columns. As built, a row is where a step starts.
 
     >>> from markov_ladders import Board, Game, Rules
@@ -38,98 +51,120 @@ class Matrix(Displayed):
     """
 
     step: str
-    _sources: tuple[State, ...] = field(repr=False)
-    _targets: tuple[State, ...] = field(repr=False)
-    _rows: tuple[Row, ...] = field(repr=False)
-    _start: str = field(repr=False)
-    _last: int = field(repr=False)
-    _part: str = field(default="P", repr=False)
-    _power: int = field(default=1, repr=False)
-    _transposed: bool = field(default=False, repr=False)
+    row_states: tuple[State, ...] = field(repr=False)
+    column_states: tuple[State, ...] = field(repr=False)
+    _base: tuple[Row, ...] = field(repr=False)  # A power is taken only when it is needed.
+    start: str = field(repr=False)
+    subject: Subject | None = field(default=None, repr=False)
+    form: Form = field(default=Form(), repr=False)
 
     @property
     def states(self) -> tuple[str, ...]:
         """The labels of the rows."""
-        return tuple(state.label for state in self._sources)
+        return tuple(state.label for state in self.row_states)
 
     @property
     def targets(self) -> tuple[str, ...]:
-        """The labels of the columns, which differ from `states` only in R."""
-        return tuple(state.label for state in self._targets)
+        """The labels of the columns, which differ from `states` only in R and B."""
+        return tuple(state.label for state in self.column_states)
 
     def part(self, name: str) -> "Matrix":
-        """P itself; Q, among the states in play; R, from those to the ends; or N = (I - Q)^-1."""
+        """P itself; Q, among the states in play; R, from those to the ends; N = (I - Q)^-1;
+        or B = N R.
+        """
         name = choice(name, "part", PARTS).upper()
-        if (self._part, self._power, self._transposed) != ("P", 1, False):
+        if self.form != Form():
             raise InputError("take the part first, and then its power or its transpose.")
         if name == "P":
             return self
-        count = sum(not state.absorbing for state in self._sources)
-        span = range(count, len(self._sources)) if name == "R" else range(count)
-        rows = tuple(
-            {column - span.start: p for column, p in row.items() if column in span}
-            for row in self._rows[:count]
+        playing = [at for at, state in enumerate(self.row_states) if not state.absorbing]
+        ends = [at for at, state in enumerate(self.row_states) if state.absorbing]
+        columns = ends if name in "RB" else playing
+        rows = self._block(playing, columns)
+        if name in "NB":
+            inverse = _fundamental(self._block(playing, playing))
+            rows = _sparse(inverse if name == "N" else inverse * _dense(rows, len(ends)))
+        sources, targets = (
+            tuple(self.row_states[at] for at in side) for side in (playing, columns)
         )
-        sources, targets = self._sources[:count], self._sources[span.start : span.stop]
-        part = replace(self, _sources=sources, _targets=targets, _rows=rows, _part=name)
-        return part._inverted() if name == "N" else part
+        return replace(self, row_states=sources, column_states=targets, _base=rows, form=Form(name))
 
-    def _inverted(self) -> "Matrix":
-        count = len(self._rows)
-        self._afford(f"inverting {count:,} rows", count**2 * (count / 8 + 10), 3.0 * count)
-        difference = -self._dense()
-        for index in range(count):
-            difference[index, index] += 1
-        try:
-            return self._holding(difference.inv())
-        except ZeroDivisionError:
-            raise InputError(
-                "N does not exist here: a piece can circle for ever without ending, so I - Q has "
-                "no inverse. `check` says where."
-            ) from None
+    def _block(self, rows: list[int], columns: list[int]) -> tuple[Row, ...]:
+        index = {column: at for at, column in enumerate(columns)}
+        return tuple(
+            {index[to]: p for to, p in self._base[row].items() if to in index} for row in rows
+        )
 
-    def power(self, n: int) -> "Matrix":
+    def power(self, n: int | str) -> "Matrix":
         """The matrix for n steps."""
-        n, count = whole(n, "a power", 0, limits.TURNS), len(self._rows)
+        n = whole(n, "a power", 0, limits.TURNS)
         if n == 1:
             return self
-        if self._part == "R":
-            raise InputError("R leads from states to ends, so it has no powers. Use P or Q.")
-        growth = max((p.q.bit_length() for row in self._rows for p in row.values()), default=0)
-        self._afford(f"power {size(n):.6g} of {count:,} rows", count**3 / 4, size(n) * growth)
-        return replace(self._holding(self._dense() ** n), _power=self._power * n)
-
-    def _afford(self, work: str, products: float, bits: float) -> None:
-        memory = len(self._rows) ** 2 * (200 + bits)
-        afford(work, products * multiplication_seconds(bits), memory)
+        if self.form.part in "RB":
+            raise InputError(
+                f"{self.form.part} leads from states to ends, so it has no powers. Use P or Q."
+            )
+        return replace(self, form=self.form._replace(power=self.form.power * n))
 
     def transpose(self) -> "Matrix":
         """With rows and columns exchanged, for books in which a column is where a step starts."""
-        rows: list[Row] = [{} for _ in self._targets]
-        for index, row in enumerate(self._rows):
+        rows: list[Row] = [{} for _ in self.column_states]
+        for index, row in enumerate(self._base):
             for column, chance in row.items():
                 rows[column][index] = chance
-        swapped = replace(self, _sources=self._targets, _targets=self._sources, _rows=tuple(rows))
-        return replace(swapped, _transposed=not self._transposed)
+        form = self.form._replace(transposed=not self.form.transposed)
+        return replace(
+            self,
+            row_states=self.column_states,
+            column_states=self.row_states,
+            _base=tuple(rows),
+            form=form,
+        )
 
-    def _dense(self) -> fmpq_mat:
-        columns = range(len(self._targets))
-        return fmpq_mat([[row.get(column, 0) for column in columns] for row in self._rows])
+    def _power_cost(self) -> tuple[str, costs.Cost]:
+        size, power = len(self._base), costs.as_size(self.form.power)
+        growth = max((p.q.bit_length() for row in self._base for p in row.values()), default=0)
+        return f"power {power:.6g} of {size:,} rows", costs.dense_power(size, power * growth)
 
-    def _holding(self, dense: fmpq_mat) -> "Matrix":
-        rows = ({column: p for column, p in enumerate(row) if p != 0} for row in dense.tolist())
-        return replace(self, _rows=tuple(rows))
+    @cached_property
+    def _rows(self) -> tuple[Row, ...]:
+        if self.form.power == 1:
+            return self._base
+        afford(*self._power_cost())
+        return _sparse(_raised(_dense(self._base, len(self._base)), self.form.power))
 
     def entries(self) -> Iterator[tuple[int, int, Exact]]:
         """Row, column and value of each entry that is not zero."""
         for index, row in enumerate(self._rows):
             for column, chance in row.items():
-                yield index, column, exact(chance)
+                yield index, column, to_exact(chance)
+
+    def decimals(self) -> Iterator[tuple[int, int, Number]]:
+        """As `entries`, but a power whose fractions are costly has proven floats."""
+        work, cost = self._power_cost() if self.form.power != 1 else ("", costs.Cost(0))
+        if cost.seconds < limits.EASY_SECONDS / 4:
+            yield from self.entries()
+            return
+        size, power = len(self._base), self.form.power
+
+        def compute(precision: Precision) -> list[Real]:
+            seconds = math.inf if precision.exact else costs.ball_power(size, power, precision.bits)
+            precision.afford(work, costs.Cost(seconds, 200 * size**2))
+            balls = _raised(arb_mat(_dense(self._base, size)), power).entries()
+            return list(map(_exact_if_whole, balls))
+
+        for at, value in enumerate(evaluate(compute, AccuracyRequest())):
+            if value or value.error:
+                yield *divmod(at, size), value
+
+    def export(self, format: str) -> str:
+        """As "csv", "latex", "mtx" (Matrix Market), "prism" or "dot"."""
+        return str(output().export(self, format))
 
     def to_fractions(self) -> list[list[Exact]]:
         """Every entry, row by row."""
         self._check_dense()
-        table = [[Exact(0)] * len(self._targets) for _ in self._rows]
+        table = [[Exact(0)] * len(self.column_states) for _ in self._base]
         for row, column, chance in self.entries():
             table[row][column] = chance
         return table
@@ -140,7 +175,7 @@ class Matrix(Displayed):
         return np.asarray(self.to_scipy().toarray())
 
     def _check_dense(self) -> None:
-        if (cells := len(self._sources) * len(self._targets)) > limits.MATRIX_ENTRIES:
+        if (cells := len(self.row_states) * len(self.column_states)) > limits.MATRIX_ENTRIES:
             raise LimitError(
                 f"in full this matrix has {cells:,} entries; the limit is "
                 f"{limits.MATRIX_ENTRIES:,}. Use a sparse form, such as mtx, JSON or to_scipy()."
@@ -148,10 +183,18 @@ class Matrix(Displayed):
 
     def to_scipy(self) -> csr_array:
         """A sparse array, with entries rounded to the nearest float."""
-        values = [int(p.p) / int(p.q) for row in self._rows for p in row.values()]
+        try:
+            values = [int(p.p) / int(p.q) for row in self._rows for p in row.values()]
+        except OverflowError:
+            raise LimitError(
+                "an entry is past the largest float, 1.8e308. "
+                "Use CSV or JSON, which hold fractions."
+            ) from None
         columns = [column for row in self._rows for column in row]
         starts = np.cumsum([0, *map(len, self._rows)])
-        return csr_array((values, columns, starts), shape=(len(self._sources), len(self._targets)))
+        return csr_array(
+            (values, columns, starts), shape=(len(self.row_states), len(self.column_states))
+        )
 
     def to_networkx(self) -> "nx.DiGraph":
         """A graph of the labels. Each edge has its exact `probability`, and a float `weight`."""
@@ -164,14 +207,48 @@ class Matrix(Displayed):
         return graph
 
 
-def exact(value: fmpq) -> Exact:
-    return Exact._from_lowest_terms(int(value.p), int(value.q), SHOWN_DIGITS)
+def _exact_if_whole(ball: arb) -> Real:
+    return fmpq(ball.unique_fmpz()) if ball.is_exact() and ball.is_integer() else ball
 
 
-def matrix(compiled: CompiledGame, square: int, step: str, expand: bool) -> Matrix:
+def _dense(rows: tuple[Row, ...], width: int) -> fmpq_mat:
+    return fmpq_mat(len(rows), width, [row.get(at, 0) for row in rows for at in range(width)])
+
+
+def _sparse(dense: fmpq_mat) -> tuple[Row, ...]:
+    return tuple({column: p for column, p in enumerate(row) if p != 0} for row in dense.tolist())
+
+
+def _raised(matrix: Any, power: int) -> Any:
+    """By squaring, so that it can show its progress."""
+    raised = matrix if power else matrix**0
+    for bit in track(f"{power:b}"[1:], "Raising the matrix to its power"):
+        raised = raised * raised * matrix if bit == "1" else raised * raised
+    return raised
+
+
+def _fundamental(rows: tuple[Row, ...]) -> fmpq_mat:
+    afford(f"inverting {len(rows):,} rows", costs.dense_inverse(len(rows)))
+    difference = -_dense(rows, len(rows))
+    for index in range(len(rows)):
+        difference[index, index] += 1
+    try:
+        return difference.inv()
+    except ZeroDivisionError:
+        raise InputError(
+            "N does not exist here: some states can never reach an end, so I - Q has no "
+            f"inverse. For a board, {command('check')} says which."
+        ) from None
+
+
+def matrix(compiled: CompiledGame, square: int, step: str, expand: bool = False) -> Matrix:
     step = choice(step, "step", STEPS)
-    step = "stage" if expand else step
-    build = {"turn": matrices.by_turn, "roll": matrices.by_roll, "stage": matrices.expanded}[step]
-    states, rows = build(compiled.moves, square)
-    listed, last = tuple(states), compiled.board.squares
-    return Matrix(step, listed, listed, tuple(rows), str(square), last)
+    if expand:
+        step, (states, rows) = "stage", matrices.expanded(compiled.detailed, square)
+    else:
+        states, rows = (matrices.by_turn if step == "turn" else matrices.by_roll)(
+            compiled.moves, square
+        )
+    return Matrix(
+        step, tuple(states), tuple(states), tuple(rows), str(square), Subject(compiled, (square,))
+    )

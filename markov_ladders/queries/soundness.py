@@ -79,6 +79,8 @@ def _rule_warnings(compiled: CompiledGame) -> Iterator[str]:
             f"The die cannot throw {_some(absent)}, in roll_again. "
             "That rule lists throws of the die, not squares."
         )
+    if rules.choose_die and rules.die != RULES["die"].default:
+        yield "choose_die takes the place of die, so die has no effect."
     if rules.streak_limit and not any(throw.again for throw in rules.throws):
         yield "No throw earns another roll, so streak_limit has no effect."
     for name, kind in (

@@ -81,6 +81,12 @@ class Board(InNotebooks):
         cards = self.cards.items()
         return frozenset(at for at, card in cards if any(effect.outcome.trapped for effect in card))
 
+    @cached_property
+    def gives_again(self) -> frozenset[int]:
+        """The squares that can give another roll."""
+        cards = self.cards.items()
+        return frozenset(at for at, card in cards if any(effect.outcome.again for effect in card))
+
     def with_jumps(self, add: Jumps = (), remove: Iterable[int] = ()) -> "Board":
         """This board without the jumps that start on `remove`, and then with those in `add`.
 

@@ -63,13 +63,24 @@ def parse_dice(value: object) -> Mapping[str, Die]:
             (quote(name) if not isinstance(name, str) else name, die) for name, die in value.items()
         ]
     else:
-        texts = value.split() if isinstance(value, str) and value != "none" else items(value)
+        texts = _listed_dice(value) if isinstance(value, str) else items(value)
         found = ((die, re.fullmatch(r"([^\W\d]\w*) *=(.+)", str(die))) for die in texts)
         named = [(match[1], match[2]) if match else (str(die), die) for die, match in found]
     whole(len(named), "the dice to choose from", 0, limits.DICE_TO_CHOOSE)
     if len(dict(named)) < len(named) or not all(0 < len(name) <= 100 for name, _ in named):
         raise InputError("the dice to choose from must have different names, of 1 to 100 letters.")
     return MappingProxyType({name: parse_die(die) for name, die in named})
+
+
+def _listed_dice(text: str) -> list[str]:
+    """Spaces part the dice. Where there are none, commas do.
+
+    >>> [_listed_dice(text) for text in ("6,3", "big = 6, small = 3", "1,2,2 6", "none")]
+    [['6', '3'], ['big=6', 'small=3'], ['1,2,2', '6'], []]
+    """
+    words = "=".join(part.strip() for part in text.split("=")).split()
+    dice = [word.strip(",") for word in words] if words[1:] else "".join(words).split(",")
+    return [] if dice == ["none"] else [die for die in dice if die]
 
 
 def _face(value: object) -> int:

@@ -122,7 +122,9 @@ def parse_effect(text: object, squares: int) -> Effect:
     amount = 1 if name == "miss" and amount is None else amount
     if (amount is None) != (not takes) or (last is not None and takes != "S"):
         raise InputError(f"{quote(text)} is not an effect. Write {name} {takes}".rstrip() + ".")
-    if takes == "S" and not (amount or 0) <= (amount if last is None else last or 0) <= squares:  # type: ignore[operator]
+    if amount is not None and last is not None and last < amount:
+        raise InputError(f"{quote(text)} runs backwards. Write {name} {last}..{amount}.")
+    if takes == "S" and (last or amount or 0) > squares:
         raise InputError(f"{quote(text)} is off the board. Use squares from 0 up to {squares}.")
     if takes == "N":
         whole(amount, f"the number in {quote(text)}", 1, limits.SQUARES)
@@ -138,9 +140,23 @@ def is_effect(text: object) -> bool:
 
 
 def _remedy(written: str) -> str:
-    first, _, rest = written.partition(" ")
-    if near := nearest(first, list(KINDS), likeness=0.7):
-        return f"Did you mean '{f'{near} {rest}'.strip()}'?"
+    """
+    >>> [_remedy(text) for text in ("bakc 3", "go back 3 squares", "back -3")]
+    ["Did you mean 'back 3'?", "Did you mean 'back 3'?", 'Write back N.']
+    """
+    words = re.findall(r"[a-z]+", written[:200])
+    near = (nearest(word, list(KINDS), likeness=0.7) for word in words)
+    if name := next((word for word in words if word in KINDS), None) or next(
+        filter(None, near), None
+    ):
+        amount = re.search(r"(?<![\d.-])\d{1,20}(?:\.\.\d{1,20})?(?![\d.])", written[:200])
+        if not KINDS[name].amount:
+            return f"Did you mean '{name}'?"
+        return (
+            f"Did you mean '{name} {amount[0]}'?"
+            if amount
+            else f"Write {name} {KINDS[name].amount}."
+        )
     return (
         f"Use {listing((f'{name} {kind.amount}'.strip() for name, kind in KINDS.items()), 'or')}."
     )

@@ -109,7 +109,7 @@ def _seats(value: object, name: str) -> Mapping[int, Mapping[str, Any]]:
 
 
 def _texts(value: object) -> Sequence[object]:
-    return [value] if isinstance(value, str) else items(value)
+    return re.split(r"[,;] *(?=\d+ *: *[a-z])", value) if isinstance(value, str) else items(value)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -210,7 +210,7 @@ class Rules(InNotebooks):
                 "every throw earns another roll, so a turn would never end. "
                 "Take a total out of roll_again, or set a streak_limit."
             )
-            return [Fault(message, "roll_again")]
+            return [Fault(message, "choose_die" if self.choose_die else "roll_again")]
         return []
 
     @property

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..basics.errors import InputError
+from ..basics.errors import InputError, command
 from ..basics.values import whole
 from ..queries.compiled import CompiledGame
-from ..queries.lint import warnings
+from ..queries.soundness import soundness
 from ..spec.board import Board, by_direction
 from ..spec.rules import Rules
 from .lesson import Lesson
@@ -38,20 +38,21 @@ def choose(lesson: Lesson, seed: object) -> Exercises:
     number, rng = _random(seed)
     if not lesson.rolling:
         raise InputError(
-            "no game on this board ever ends, so there is nothing to ask. Run `check`."
+            f"no game on this board ever ends, so there is nothing to ask. Run {command('check')}."
         )
-    row = rng.choice(lesson.rolling)
+    plain = list(filter(lesson.is_plain, lesson.rolling))
+    row = rng.choice(plain)
     overshoots = [state for state in lesson.overshoot_rows if state != row]
-    shortest = lesson.length.shortest()
+    shortest = len(lesson.shortest_route)
     jumps = rng.sample(sorted(lesson.compiled.played.jumps), len(lesson.compiled.played.jumps))
     return Exercises(
         lesson,
         number,
         row,
         overshoot=rng.choice(overshoots) if overshoots else None,
-        equation=rng.choice(lesson.rolling),
+        equation=rng.choice(plain),
         after=rng.choice((2, 3)) if lesson.small and len(lesson.table.throws) <= 3 else 2,
-        by=int(shortest) + rng.choice((0, 1, 2)) if lesson.small and shortest < 7 else None,
+        by=shortest + rng.choice((0, 1, 2)) if lesson.small and 0 < shortest < 7 else None,
         jump=next((jump for jump in jumps[:5] if _removable(lesson, jump)), None),
     )
 
@@ -93,7 +94,7 @@ def small_game(seed: object, rules: Mapping[str, object], name: str) -> Compiled
 def _difficulty(compiled: CompiledGame) -> float:
     """At most 1 for a sound game that is fit for hand work, with any one jump removed too."""
     lesson = Lesson(compiled)
-    if warnings(compiled):
+    if soundness(compiled):
         return float("inf")
     worst = 0.0
     for each in [lesson, *map(lesson.without, compiled.board.jumps)]:

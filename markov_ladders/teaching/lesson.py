@@ -1,30 +1,29 @@
-"""A game as a teacher solves it: its states, its telling rows, its equations and its matrices."""
+"""A game as a teacher solves it: its states, some example rows, its equations and its matrices."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
-from flint import fmpq
 
 from ..basics import limits
-from ..basics.errors import LimitError
+from ..basics.errors import LimitError, command
 from ..basics.numbers import Exact, Number
 from ..chain.hitting_time import HittingTime
-from ..chain.linear.gth import GthFactors, Tick
 from ..chain.precision.ladder import AccuracyRequest, evaluate
-from ..model.moves import MISSING, Move
-from ..queries.absorption import Absorption, absorption
-from ..queries.compiled import CompiledGame
-from ..queries.length import Length, length
-from ..queries.matrix import Matrix, exact, matrix
-from ..queries.odds import odds
+from ..chain.weighted import Mask
+from ..model.telling import Move
+from ..queries.compiled import CompiledGame, Subject
+from ..queries.labelled_chain import LabelledChain
+from ..queries.length import Length, length, shortest_game
+from ..queries.matrix import Matrix
+from ..queries.odds import Odds
+from ..queries.omissions import Omissions
+from ..queries.simulating import simulate
 from ..queries.squares import position_distribution
-from ..queries.summaries import Omissions
-from ..simulation import simulate
-from ..spec.rules import OVERSHOOTS
+from .rolls import Rolls, Run, is_overshoot
 
 BLACKBOARD_STATES = 15  # up to here, every row and matrix is shown
 TRIAL_GAMES = 10_000
@@ -38,150 +37,143 @@ class Equation(NamedTuple):
     terms: dict[int, Exact]
 
 
-class Run(NamedTuple):
-    """The extra rolls of a turn that begins in `state`."""
-
-    state: int
-    path: list[Move]  # a shortest way round to the same state, or else the run itself
-    returns: Exact  # the chance of coming round
-    rolls: dict[int, Exact]  # the rolls that the turn expects to make from each state
-
-
 class Lesson:
-    """States are those of the move table. A state from which no end can be reached is stuck."""
+    """States are numbered as in the detailed move table.
+
+    A turn can begin in each of `states` and `stuck`. From a stuck state no end can be reached.
+    """
 
     def __init__(self, compiled: CompiledGame) -> None:
         if compiled.board.squares > limits.PICTURE_SQUARES:
             raise LimitError(
                 f"a lesson is limited to {limits.PICTURE_SQUARES:,} squares, and this board has "
-                f"{compiled.board.squares:,}. Use a smaller board, or `analyze`."
+                f"{compiled.board.squares:,}. Use a smaller board, or {command('analyze')}."
             )
-        self.compiled, self.table = compiled, compiled.moves
-        table, chain = self.table, self.table.turns
-        self.start = table.state(compiled.rules.start)
-        reached = chain.reachable([self.start])
-        self._leaving = chain.reaching(np.arange(chain.ends) + len(table))
-        entered = np.zeros_like(reached)
-        entered[table.next[table.ends_turn & reached[: len(table), None]]] = True
-        entered[self.start] = True
-        self.states: list[int] = np.flatnonzero((entered & self._leaving)[: len(table)]).tolist()
-        self.stuck: list[int] = np.flatnonzero(entered & ~self._leaving).tolist()
-        ends = (end for end in range(len(table), len(reached)) if reached[end])
-        self.ends = sorted(ends, key=self.square)
+        self.compiled, self.table = compiled, compiled.detailed
+        self.subject = Subject(compiled, (compiled.rules.start,))
+        chain, self.rolls = self.table.turns, Rolls(self.table)
+        self.start = self.table.state(compiled.rules.start)
+        self._reached = reached = chain.reachable([self.start])
+        is_end = np.arange(chain.size) >= len(chain)
+        self._in_play = chain.reaching(np.flatnonzero(is_end)) & ~is_end
+        begins = np.zeros_like(reached)
+        begins[chain.target[chain.ticks & reached[chain.source]]] = begins[self.start] = True
+        self.states: list[int] = np.flatnonzero(begins & self._in_play).tolist()
+        self.stuck: list[int] = np.flatnonzero(begins & ~self._in_play & ~is_end).tolist()
+        self.ends: list[int] = sorted(np.flatnonzero(reached & is_end).tolist(), key=self.square)
         self.small = len(self.states) + len(self.stuck) <= BLACKBOARD_STATES
-        self._tick = Tick(chain, fmpq)
 
     def square(self, state: int) -> int:
         return int(self.table.squares[state])
 
-    def chance(self, move: Move) -> Exact:
-        return Exact(move.throw.weight, self.table.turns.denominator)
+    def is_plain(self, state: int) -> bool:
+        """Whether the square says all that there is to say about a state."""
+        return self.table.label(state).isdigit()
+
+    @cached_property
+    def has_marks(self) -> bool:
+        return not all(map(self.is_plain, self.states + self.stuck + self.ends))
+
+    def _squares(self, states: Mask | list[int]) -> set[int]:
+        return set(self.table.squares[states].tolist())
+
+    @cached_property
+    def passed_jumps(self) -> list[int]:
+        """The starts of the jumps that a piece can meet, and always takes."""
+        resting = self._squares(self._reached & ~self.rolls.is_stage)
+        return sorted(self._squares(self._reached) & self.compiled.played.jumps.keys() - resting)
+
+    @cached_property
+    def passed_effects(self) -> list[int]:
+        """The special squares that a piece can meet, but on which no turn ends."""
+        met = self._squares(self._reached) & self.compiled.board.special.keys()
+        return sorted(met - self._squares(self.states + self.stuck + self.ends))
 
     @cached_property
     def rolling(self) -> list[int]:
         """The states in which a turn begins with a roll."""
-        return [state for state in self.states if self.table.streak[state] != MISSING]
+        return [state for state in self.states if not self.table.states.misses[state]]
+
+    def die(self, state: int) -> str:
+        """The name of the die that is thrown in a state. It is empty if there is no choice."""
+        names = list(self.compiled.rules.dice)
+        return names[self.table.edges.option[self.table.turns.offsets[state]]] if names[1:] else ""
+
+    @cached_property
+    def policy(self) -> dict[str, list[int]]:
+        """With a choice of die, the states in which each is thrown, those within a turn too."""
+        fields, found = self.table.states, defaultdict[str, list[int]](list)
+        throws = self._reached[: len(self.table)] & (fields.stage == 0) & (fields.misses == 0)
+        for state in np.flatnonzero(throws).tolist() if len(self.compiled.rules.dice) > 1 else ():
+            found[self.die(state)].append(state)
+        return dict(found)
 
     @cached_property
     def jump_row(self) -> int:
-        """Early on the board, the row with the most jumps and, if it can be, no roll too high."""
+        """An early row with no roll too high, and with the most kinds of event, if there is one."""
 
-        def interest(state: int) -> tuple[bool, int]:
-            row = self.table.row(state)
-            return all(it.how not in OVERSHOOTS for it in row), sum(len(it.path) > 1 for it in row)
+        def interest(state: int) -> tuple[bool, bool, int, int]:
+            moves = self.rolls.moves(state)
+            kinds = {getattr(what, "kind", what) for move in moves for what, *_ in move.events}
+            eventful = len({move.throw for move in moves if move.events})
+            return not any(map(is_overshoot, moves)), self.is_plain(state), len(kinds), eventful
 
         return max(self.rolling[:12], key=interest)
 
     @cached_property
     def overshoot_rows(self) -> list[int]:
-        """The rows with too high a roll, first those in which it then takes a jump."""
+        """The rows with too high a roll, first those in which a jump or an effect follows it."""
+        reach = max(throw.total for throw in self.table.throws)
+        near = [at for at in self.rolling if self.square(at) + reach > self.table.board.squares]
         scores = {
-            state: (any(len(it.path) > 1 for it in over), len({it.rest for it in row}))
-            for state in self.rolling[-50:]
-            for row in [self.table.row(state)]
-            if (over := [move for move in row if move.how in OVERSHOOTS])
+            state: (
+                self.is_plain(state),
+                any(move.events for move in too_high),
+                len({move.rest for move in moves}),
+            )
+            for state in near[-50:]
+            for moves in [self.rolls.moves(state)]
+            if (too_high := list(filter(is_overshoot, moves)))
         }
         return sorted(scores, key=lambda state: scores[state], reverse=True)
 
     @cached_property
-    def _extra_rolls(self) -> "nx.DiGraph":
-        rows, columns = np.nonzero(~self.table.ends_turn)
-        edges = np.column_stack([rows, self.table.next[rows, columns], columns]).tolist()
-        return nx.DiGraph((tail, head, {"column": column}) for tail, head, column in edges)
-
-    def run(self, state: int) -> Run:
-        graph = self._extra_rolls
-        routes = nx.shortest_path(graph, source=state)
-        if back := [routes[last] for last in graph.predecessors(state) if last in routes]:
-            path = [*min(back, key=len), state]
-        else:
-            path = max(routes.values(), key=len)
-        moves = [
-            self.table.move(tail, graph[tail][head]["column"])
-            for tail, head in nx.utils.pairwise(path)
-        ]
-        chain = self.table.turns
-        rolls = GthFactors(chain, ~chain.ticks, fmpq).solve_left({state: fmpq(1)})
-        ordered = {it: exact(rolls[it]) for it in sorted(rolls, key=lambda it: len(routes[it]))}
-        return Run(state, moves, exact(1 - 1 / rolls[state]), ordered)
-
-    @cached_property
     def example_run(self) -> Run | None:
-        """A short circle of extra rolls if there is one, and otherwise a short run."""
-        graph = self._extra_rolls
-        circles = (part for part in nx.strongly_connected_components(graph) if len(part) > 1)
-        circling = set(nx.nodes_with_selfloops(graph)).union(*circles)
-        states = [state for state in self.rolling if state in graph and graph.out_degree(state)]
-        states = [state for state in states if state in circling] or states
-        if not states:
-            return None
-        simplest = min(states[-50:], key=lambda it: abs(len(nx.descendants(graph, it)) - 1))
-        return self.run(simplest)
-
-    def has_run(self, state: int) -> bool:
-        return not self.table.ends_turn[state].all()
-
-    def turn_row(self, state: int) -> dict[int, Exact]:
-        """Where a whole turn leads."""
-        row = self._tick.after({state: fmpq(1)})
-        return {to: exact(row[to]) for to in sorted(row, key=lambda it: (self.square(it), it))}
+        simplest = self.rolls.simplest_run
+        return simplest(list(filter(self.is_plain, self.rolling))) or simplest(self.rolling)
 
     def _row(self, state: int) -> tuple[Exact, dict[int, Exact]]:
         """The turns that one step takes, and where it leads: a turn, or on a large board a roll."""
         if self.small:
-            return Exact(1), self.turn_row(state)
-        turns, row = Fraction(0), dict[int, Fraction]()
-        for move in self.table.row(state):
-            turns += self.chance(move) * move.ends_turn
-            row[move.next] = row.get(move.next, Fraction(0)) + self.chance(move)
+            return Exact(1), self.rolls.turn_row(state)
+        turns, row = Fraction(0), defaultdict[int, Fraction](Fraction)
+        for (target, ends_turn), chance in self.rolls.outcomes(state).items():
+            turns += chance if ends_turn or not self._in_play[target] else 0
+            row[target] += chance
         return Exact(turns), {target: Exact(row[target]) for target in sorted(row)}
 
-    def _in_play(self, row: dict[int, Exact]) -> dict[int, Exact]:
-        return {to: p for to, p in row.items() if to < len(self.table) and self._leaving[to]}
+    def _terms(self, row: dict[int, Exact]) -> dict[int, Exact]:
+        return {target: chance for target, chance in row.items() if self._in_play[target]}
 
     def length_equation(self, state: int) -> Equation:
         turns, row = self._row(state)
-        return Equation(state, turns, self._in_play(row))
+        return Equation(state, turns, self._terms(row))
 
     def finish_equation(self, state: int) -> Equation:
         _, row = self._row(state)
-        return Equation(state, row.get(self.table.goal, Exact(0)), self._in_play(row))
+        return Equation(state, row.get(self.table.goal, Exact(0)), self._terms(row))
 
     @cached_property
     def shown(self) -> list[int]:
         """The states whose equations are written out."""
         if self.small:
             return self.states
-        telling = [self.start, self.jump_row, *self.overshoot_rows[:1]]
-        return sorted({*telling, *([self.example_run.state] if self.example_run else [])})
+        examples = [self.start, self.jump_row, *self.overshoot_rows[:1]]
+        return sorted({*examples, *([self.example_run.state] if self.example_run else [])})
 
     def turns_left(self, states: list[int]) -> dict[int, Number]:
         """The mean turns until the game is over, whether won, trapped or stuck."""
-        playing = np.flatnonzero(self._leaving[: len(self.table)])
-        labels = np.full(len(self._leaving), len(playing))
-        labels[playing] = np.arange(len(playing))
-        chain = self.table.turns.relabelled(playing, labels, ends=1)
-        return self._moments(HittingTime(chain, labels[states], len(playing)), states, 1)
+        return _moments(HittingTime.of_any(self.table.turns, states, ~self._in_play), states, 1)
 
     @cached_property
     def turns_in_all(self) -> Number:
@@ -189,74 +181,61 @@ class Lesson:
         return self.turns_left([self.start])[self.start]
 
     def finish_chances(self, states: list[int]) -> dict[int, Number]:
-        return self._moments(HittingTime(self.table.turns, states, self.table.goal), states, 0)
-
-    @staticmethod
-    def _moments(hitting: HittingTime, states: list[int], power: int) -> dict[int, Number]:
-        found = evaluate(
-            lambda precision: [hitting.moment(it, power, precision) for it in hitting.starts],
-            AccuracyRequest(),
-        )
-        return dict(zip(states, found, strict=True))
+        return _moments(HittingTime(self.table.turns, states, self.table.goal), states, 0)
 
     @cached_property
     def matrix(self) -> Matrix:
-        """By turns. Stuck states count as ends, so that N exists."""
-        whole = matrix(self.compiled, self.compiled.rules.start, "turn", expand=False)
-        stuck = {self.table.label(state) for state in self.stuck}
-        states = [it._replace(absorbing=it.absorbing or it.label in stuck) for it in whole._sources]
-        order = sorted(range(len(states)), key=lambda index: states[index].absorbing)
-        rows = tuple({order.index(to): p for to, p in whole._rows[at].items()} for at in order)
-        listed = tuple(states[index] for index in order)
-        return replace(whole, _sources=listed, _targets=listed, _rows=rows)
+        """P, by turns."""
+        return self._matrix(absorbing=self.ends)
+
+    def part(self, name: str) -> Matrix:
+        """Q, R or N. Stuck states count as ends, so that N exists."""
+        return self._matrix(absorbing=self.stuck + self.ends).part(name)
+
+    def _matrix(self, absorbing: Collection[int]) -> Matrix:
+        order = self.states + self.stuck + self.ends
+        rows = ({} if state in absorbing else self.rolls.turn_row(state) for state in order)
+        placed = [{order.index(target): chance for target, chance in row.items()} for row in rows]
+        return LabelledChain.of_chances(list(map(self.table.label, order)), placed).matrix()
 
     @cached_property
     def length(self) -> Length:
-        return length(
-            self.compiled, (self.compiled.rules.start,), "turns", "first", AccuracyRequest()
-        )
-
-    @cached_property
-    def absorption(self) -> Absorption:
-        return absorption(self.compiled, self.compiled.rules.start, (), AccuracyRequest())
+        return length(*self.subject)
 
     def position_distribution(self, turns: int) -> dict[int, Number]:
-        chances = position_distribution(
-            self.table, self.compiled.rules.start, turns, AccuracyRequest()
-        )
+        """By square."""
+        compiled, request = self.compiled, AccuracyRequest()
+        chances = position_distribution(compiled.moves, compiled.rules.start, turns, request)
         return {square: chance for square, chance in enumerate(chances) if chance}
 
     @cached_property
     def shortest_route(self) -> list[list[Move]]:
-        """The moves of each turn of a shortest game, with as few rolls as that allows."""
-        graph, table = nx.DiGraph(), self.table
-        for (state, column), target in np.ndenumerate(table.next):
-            weight = len(table) * int(table.ends_turn[state, column]) + 1
-            if weight < graph.get_edge_data(state, target, {"weight": np.inf})["weight"]:
-                graph.add_edge(state, int(target), weight=weight, column=column)
-        turns: list[list[Move]] = [[]]
-        for tail, head in nx.utils.pairwise(nx.dijkstra_path(graph, self.start, table.goal)):
-            turns[-1].append(table.move(tail, graph[tail][head]["column"]))
-            turns += [[]] * turns[-1][-1].ends_turn
-        return turns[:-1]
+        """The moves of each turn of a shortest game, or none if no game is won."""
+        return shortest_game(self.compiled, self.compiled.rules.start)
 
     def without(self, jump: int) -> "Lesson":
-        return Lesson(
-            CompiledGame(self.compiled.board.with_jumps(remove=[jump]), self.compiled.rules)
-        )
+        board = self.compiled.board.with_jumps(remove=[jump])
+        return Lesson(CompiledGame(board, self.compiled.rules))
 
     @cached_property
     def first_seat(self) -> Number | None:
         """Its chance in a game of two, if that is quick to find."""
-        starts, wanted = (self.compiled.rules.start,) * 2, AccuracyRequest(budget=5)
-        return Omissions().unless_costly(
-            "", lambda: odds(self.compiled, starts, False, wanted).win[0]
-        )
+        subject = Subject(self.compiled, self.compiled.starts(2))
+        request = AccuracyRequest(budget=5)
+        return Omissions().unless_costly("odds", lambda: Odds(subject, False, request).win[0])
 
     @cached_property
     def trial(self) -> float | None:
         """The mean of the finished games in a seeded simulation, if that is quick."""
         if not self.turns_in_all < 1000:
             return None
-        turns = simulate(self.compiled, [self.compiled.rules.start], TRIAL_GAMES, seed=0).turns
+        turns = simulate(self.subject, TRIAL_GAMES, seed=0).turns
         return float(turns[np.isfinite(turns)].mean()) if np.isfinite(turns).any() else None
+
+
+def _moments(hitting: HittingTime, states: list[int], power: int) -> dict[int, Number]:
+    found = evaluate(
+        lambda precision: [hitting.moment(start, power, precision) for start in hitting.starts],
+        AccuracyRequest(),
+    )
+    return dict(zip(states, found, strict=True))

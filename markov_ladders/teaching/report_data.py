@@ -1,19 +1,23 @@
-"""The figures behind the page to explore, and behind the pictures of a game."""
+"""The figures behind the page to explore."""
 
 from typing import NamedTuple
 
 from ..basics import limits
-from ..basics.errors import LimitError
+from ..basics.errors import LimitError, command
 from ..basics.numbers import Number
 from ..chain.precision.ladder import AccuracyRequest
 from ..chain.weighted import Array
+from ..model.moves import MoveTable
+from ..model.telling import Move, moves_from
+from ..queries.analysis import Analysis, analyze
 from ..queries.compiled import CompiledGame
 from ..queries.length import length
-from ..queries.listing import AT_A_GLANCE, Bin, histogram, nearly_all
-from ..queries.squares import expected_turns, next_turns, position_history
-from ..queries.summaries import Analysis, analyse
+from ..queries.listing import Bin
+from ..queries.omissions import AT_A_GLANCE, Omissions
+from ..queries.squares import expected_turns, position_history
 
-MOST_FRAMES = 400
+FRAMES = 10, 400  # the fewest and the most
+MOST_MOVES = 100_000  # a game with more cannot be played on the page
 ODDS_SECONDS = 3.0  # the odds of more players are left off the page past this
 
 
@@ -25,22 +29,39 @@ class ReportData(NamedTuple):
     next_turns: Array  # by square, then by square
     position_history: Array  # by turn, then by square
     bins: list[Bin]
+    moves: dict[int, list[Move]]  # by state of the detailed table; empty if there are too many
 
 
 def report_data(compiled: CompiledGame) -> ReportData:
     if compiled.board.squares > limits.PAGE_SQUARES:
         raise LimitError(
             f"a page is limited to {limits.PAGE_SQUARES:,} squares, and this board has "
-            f"{compiled.board.squares:,}. Use a smaller board, or `plot`."
+            f"{compiled.board.squares:,}. Use a smaller board, or {command('plot')}."
         )
     table, start = compiled.moves, compiled.rules.start
     distribution = length(compiled, (start,), "turns", "first", AT_A_GLANCE)
-    frames = min(max(nearly_all(distribution, "0.99"), 10), MOST_FRAMES)
+    bins = Omissions().unless_costly("bins", lambda: distribution.histogram(70, "0.995")) or []
+    frames = min(max(bins[-1].high if bins else 0, FRAMES[0]), FRAMES[1])
+    players = sorted({2, 3, 4, *compiled.rules.seats} - {1})
     return ReportData(
         compiled,
-        analyse(compiled, start, AccuracyRequest(), ODDS_SECONDS),
+        analyze(compiled, None, players, AccuracyRequest(), ODDS_SECONDS),
         *expected_turns(table, AccuracyRequest(exact=False)),
-        next_turns(table),
-        position_history(table, start, frames),
-        histogram(distribution, most=70, share="0.995"),
+        position_history(table, range(compiled.board.squares), 1)[:, 1],
+        position_history(table, [start], frames)[0],
+        bins,
+        _moves(compiled.detailed, start),
     )
+
+
+def _moves(table: MoveTable, start: int) -> dict[int, list[Move]]:
+    """The moves from each state in which a piece can find itself."""
+    found: dict[int, list[Move]] = {}
+    waiting, count = [table.state(start)], 0
+    while waiting and count <= MOST_MOVES:
+        state = waiting.pop()
+        if state not in found and state < len(table):
+            found[state] = moves_from(table, state)
+            waiting += [move.next for move in found[state]]
+            count += len(found[state])
+    return found if count <= MOST_MOVES else {}

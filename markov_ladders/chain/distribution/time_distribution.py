@@ -1,16 +1,18 @@
-"""The law of a length of time, and the searches for its quantiles and its mode."""
+"""The distribution of a length of time, and the searches for its quantiles and its mode."""
 
 from abc import ABC, abstractmethod
 from functools import partial
 
 from flint import arb, fmpq
 
-from ..precision.ladder import MACHINE_BITS, Precision, Real, at_least, decide, run, sign
+from ...basics.errors import InputError
+from ..precision.balls import Real, at_least, sign
+from ..precision.ladder import Precision, decide, run
 from ..weighted import Array
 
 
 class TimeDistribution(ABC):
-    """A random time of 1 or more, which is infinite if the game never finishes."""
+    """A random time of 1 or more, which is infinite if the goal is never reached."""
 
     @property
     @abstractmethod
@@ -46,7 +48,11 @@ class TimeDistribution(ABC):
 
     @abstractmethod
     def masses(self, most: int) -> Array:
-        """The pmf from time 0 as in `sketch`, if it dies away within `most` times or so."""
+        """The pmf from time 0 as in `float_pmf`, if it dies away within `most` times or so."""
+
+    def generating_function(self) -> tuple[list[int], list[int]]:
+        """The coefficients of P and of Q, from z^0 up. P(z) / Q(z) is the sum of pmf(t) z^t."""
+        raise InputError("the generating function is given for one player. Leave out the others.")
 
     def afford_search(self, precision: Precision) -> None:  # noqa: B027
         """Refuse at once if a search over time would be too long."""
@@ -66,7 +72,7 @@ class TimeDistribution(ABC):
         def reached(time: int) -> bool:
             return decide(partial(self._reached, time, share), budget)
 
-        run(self.afford_search, Precision(MACHINE_BITS, budget))
+        run(self.afford_search, Precision(budget=budget))
         excess = decide(lambda precision: sign(self.moment(0, precision), share), budget)
         if self.shortest is None or excess < 0:
             return None
@@ -99,7 +105,7 @@ class TimeDistribution(ABC):
         return at_least(self.pmf(first, precision), self.pmf(second, precision))
 
     def peaks(self, precision: Precision) -> list[int] | None:
-        """Every time that may be the likeliest, or None if this level cannot tell."""
+        """Every time that may be the likeliest, or None if this precision cannot tell."""
         self.afford_search(precision)
         time, floor, seen = self.shortest or 1, arb(0), []
         while True:

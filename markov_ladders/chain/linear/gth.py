@@ -5,8 +5,12 @@ entry keeps its relative precision however ill-conditioned the matrix. Any scala
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 from heapq import heapify, heappop, heappush
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from ...basics.progress import track
 from ..weighted import Mask, WeightedChain
@@ -16,18 +20,16 @@ Scalar: TypeAlias = Callable[[int, int], Any]
 
 
 def sparse_rows(chain: WeightedChain, edges: Mask, scalar: Scalar) -> list[Sparse]:
-    """For each state, the chance of each state or end by way of the chosen edges."""
-    chances: Sparse = {}
-    rows = []
-    for targets, chosen in zip(chain.next.tolist(), edges.tolist(), strict=True):
-        row: Sparse = {}
-        for target, weight, wanted in zip(targets, chain.weights, chosen, strict=True):
-            if wanted:
-                row[target] = row.get(target, 0) + weight
-        for weight in set(row.values()) - chances.keys():
-            chances[weight] = scalar(weight, chain.denominator)
-        rows.append({target: chances[weight] for target, weight in row.items()})
-    return rows
+    """For each state, the chance of each target by way of the chosen edges."""
+    rows: list[Sparse] = [{} for _ in range(len(chain))]
+    columns = (part[edges].tolist() for part in (chain.source, chain.target, chain.weight))
+    for source, target, weight in zip(*columns, strict=True):
+        rows[source][target] = rows[source].get(target, 0) + weight
+    chance = cache(scalar)
+    return [
+        {target: chance(weight, total) for target, weight in row.items()}
+        for row, total in zip(rows, chain.totals.tolist(), strict=True)
+    ]
 
 
 def _sweep(vector: Sparse, rows: list[Sparse], sign: int) -> Iterator[tuple[int, Any]]:
@@ -58,15 +60,15 @@ class GthFactors:
 
     def __init__(self, chain: WeightedChain, edges: Mask, scalar: Scalar) -> None:
         out = len(chain)
-        staying = edges & (chain.next < out)
-        following = chain.next.copy()
-        following[~staying] = out
-        rows = sparse_rows(WeightedChain(following, edges, chain.weights, 1), edges | True, scalar)
+        target = np.where(edges & (chain.target < out), chain.target, out)
+        rows = sparse_rows(replace(chain, target=target), edges | True, scalar)
         self.lower: list[Sparse] = []
         self.upper: list[Sparse] = []
         self.pivots: list[Any] = []
         for state, row in enumerate(track(rows, "Eliminating states")):
-            self.lower.append({k: it / self.pivots[k] for k, it in _sweep(row, self.upper, 1)})
+            self.lower.append(
+                {k: value / self.pivots[k] for k, value in _sweep(row, self.upper, 1)}
+            )
             onward = {target: chance for target, chance in row.items() if target > state}
             pivot = sum(onward.values())
             self.pivots.append(pivot)
@@ -88,23 +90,3 @@ class GthFactors:
         """y with y (I - Q) = row. Entries that are left out are zero."""
         middle = {k: value / self.pivots[k] for k, value in _sweep(dict(row), self.upper, 1)}
         return dict(_sweep(middle, self.lower, -1))
-
-
-class Tick:
-    """One tick of the clock: T = (I - S)^-1 E, for edges S that do not tick and E that do.
-
-    The inverse is the sum of every run of S, of any length.
-    """
-
-    def __init__(self, chain: WeightedChain, scalar: Scalar) -> None:
-        self._runs = None if chain.ticks.all() else GthFactors(chain, ~chain.ticks, scalar)
-        self._ticks = sparse_rows(chain, chain.ticks, scalar)
-
-    def after(self, chances: Sparse) -> Sparse:
-        """The chances of states and ends one tick after these chances of states."""
-        following: Sparse = {}
-        for state, mass in (self._runs.solve_left(chances) if self._runs else chances).items():
-            for target, chance in self._ticks[state].items():
-                share = mass * chance
-                following[target] = following[target] + share if target in following else share
-        return following

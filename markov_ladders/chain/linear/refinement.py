@@ -2,7 +2,8 @@
 
 Each pass solves in floats for a few dozen more bits, and takes the residual in integers. The
 residual stays small, so 64-bit arithmetic that wraps around gets it exactly. Nothing here is a
-proof: the caller checks what comes out by substitution.
+proof: the caller checks what comes out by substitution. The method is Wan's, "An algorithm to solve
+integer linear systems exactly using numerical methods", 2006.
 """
 
 from collections.abc import Iterator
@@ -14,16 +15,19 @@ from scipy.sparse import csr_array
 
 from ...basics.progress import task
 from ..weighted import Array
-from .sparse_float import FloatSolver, StalledError
+from .sparse_float import FloatSolver, stalled
 from .vectors import largest
 
 CACHED_LIMBS = 2**16  # how many are transposed at a time, so that they stay in the cache
 
 
-def lift(
+def refine(
     matrix: csr_array, floats: FloatSolver, column: Array, passes: int, gain: int, left: bool
-) -> Array:
-    """Integers near 2^(passes * gain) A^-1 column. For several passes, gain is in whole bytes."""
+) -> Array | None:
+    """Integers near 2^(passes * gain) A^-1 column, or None if the passes make no headway.
+
+    For several passes, `gain` is in whole bytes.
+    """
     scale = int(matrix.diagonal().max())
     excess = max(largest(column).bit_length() - scale.bit_length(), 0)
     residual, digits = _split(column, excess, gain)
@@ -35,13 +39,13 @@ def lift(
             digit = digits[index] if index < len(digits) else 0
             guess = floats.solve(residual * 2.0**gain + digit, left)
             if not abs(guess).max() < 2.0**62:
-                raise StalledError
+                return None
             limb[:] = np.rint(guess)
             if len(limbs) == 1:
                 return np.asarray(limb)
             residual = (residual << gain) + digit - matrix @ limb
             if largest(residual) > slack:
-                raise StalledError
+                return None
             report(index / len(limbs))
     return _join(limbs, gain)
 
@@ -65,7 +69,7 @@ def _join(limbs: Array, gain: int) -> Array:
         limbs[index - 1] += limbs[index] >> gain
     width = max(CACHED_LIMBS // count, 1)
     blocks = (limbs[:, first : first + width] for first in range(0, size, width))
-    return np.fromiter((it for block in blocks for it in _packed(block, gain)), object, size)
+    return np.fromiter((value for block in blocks for value in _packed(block, gain)), object, size)
 
 
 def _packed(limbs: Array, gain: int) -> Iterator[int]:
@@ -101,14 +105,14 @@ def reconstruct(near: Array, shift: int, error_bits: int) -> tuple[Array, Any]:
             near[misfits[0]] * denominator, shift, error_bits + denominator.bit_length()
         )
         if factor == 1:
-            raise StalledError
+            raise stalled()
         denominator *= factor
 
 
-def _denominator(top: Any, shift: int, error_bits: int) -> Any:
+def _denominator(numerator: Any, shift: int, error_bits: int) -> Any:
     """The first denominator in the continued fraction of top / 2^shift that fits the error."""
     above = fmpz(1) << shift
-    remainder = top % above
+    remainder = numerator % above
     previous, current = fmpz(0), fmpz(1)
     while remainder.bit_length() > current.bit_length() + error_bits:
         quotient, rest = divmod(above, remainder)

@@ -11,15 +11,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres, spilu
 
-from ...basics.errors import LimitError
+from ...basics.errors import TooCostly
+from ..precision import costs
 from ..weighted import Array
 
 
-class StalledError(LimitError):
-    """A method makes no headway on this system. It reaches the user only if all of them fail."""
-
-    def __init__(self) -> None:
-        super().__init__("no method could prove a solution within its limits. Try a smaller game.")
+def stalled() -> TooCostly:
+    return TooCostly.of("no method could prove a solution within its limits.")
 
 
 class Fill(NamedTuple):
@@ -41,7 +39,7 @@ class Fill(NamedTuple):
         return cls(float(down.sum() + right.sum()) + size, float((down * right).sum()) + size)
 
     def light(self, size: int) -> bool:
-        return self.products < 3e7 + 2000 * size and self.entries < 2e6 + 100 * size
+        return costs.is_light_fill(self.entries, self.products, size)
 
 
 def _rows(matrix: csr_array) -> Array:
@@ -66,8 +64,8 @@ def _factor(matrix: csr_array, fill: Fill) -> Any:
             panel_size=1,
             options={"RowPerm": "NOROWPERM", "Equil": False},
         )
-    except RuntimeError:
-        raise StalledError from None
+    except RuntimeError:  # A pivot was rounded to zero.
+        return None
 
 
 class FloatSolver:
@@ -82,7 +80,7 @@ class FloatSolver:
     @property
     def seconds(self) -> float:
         """An estimate for one solve."""
-        return 1e-5 + 3e-9 * self.fill.entries if self.direct else 5e-3 + 3e-6 * self._size
+        return costs.float_solve(self._size, self.fill.entries if self.direct else None)
 
     @cached_property
     def _factors(self) -> Any:
@@ -99,7 +97,9 @@ class FloatSolver:
         return _factor(csr_array(entries, shape=self._matrix.shape), fill)
 
     def solve(self, column: Array, left: bool = False) -> Array:
-        """x with A x = column, or with x A = column if `left`."""
+        """x with A x = column, or with x A = column if `left`. It is NaN if floats fail."""
+        if self._factors is None:
+            return np.full(self._size, np.nan)
         side = "N" if left else "T"
         if self.direct:
             return np.asarray(self._factors.solve(column, side))

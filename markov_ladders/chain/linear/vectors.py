@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from ..precision.ladder import Real, give_or_take
+from ..precision.balls import Real, give_or_take
 from ..weighted import Array, Mask, WeightedChain
 
 
@@ -23,7 +23,9 @@ def with_room(integers: Array, factor: Any) -> Array:
 
 
 def times(integers: Array, factor: Any) -> Array:
-    """An exact product, whatever its size."""
+    """An exact product, whatever its size. The factor may be an array."""
+    if isinstance(factor, np.ndarray):
+        return np.asarray(with_room(integers, largest(factor)) * factor)
     if factor == 1:
         return integers
     roomy = with_room(integers, factor)
@@ -35,30 +37,33 @@ def plus(first: Array, second: Array) -> Array:
     return np.asarray(with_room(first, 2) + with_room(second, 2))
 
 
+def _weighted(values: Array, weights: Array) -> Array:
+    """Multiplying long integers by 1 would copy them."""
+    return values if weights.max(initial=1) == 1 else values * weights
+
+
 def pull(chain: WeightedChain, values: Array, edges: Mask | None = None) -> Array:
     """For each state, the sum over its edges of weight times the value where the edge leads."""
-    values = with_room(np.append(values, 0), 2 * chain.denominator)
-    total = np.zeros(len(chain), dtype=values.dtype)
-    for edge, weight in enumerate(chain.weights):
-        target = chain.next[:, edge]
-        if edges is not None:
-            target = np.where(edges[:, edge], target, -1)
-        total += values[target] if weight == 1 else values[target] * weight
-    return total
+    values = with_room(np.append(values, 0), 2 * chain.largest_total)
+    target = chain.target if edges is None else np.where(edges, chain.target, -1)
+    return chain.by_state(_weighted(values[target], chain.weight))
 
 
 def push(chain: WeightedChain, values: Array) -> Array:
-    """For each state and end, the sum over the edges into it of weight times the value there."""
-    values = with_room(values, 2 * chain.denominator * len(chain))
-    total = np.zeros(len(chain) + chain.ends, dtype=values.dtype)
-    for edge, weight in enumerate(chain.weights):
-        np.add.at(total, chain.next[:, edge], values * weight)
+    """For each state, the sum over the edges into it of weight times the value where they start."""
+    values = with_room(values, 2 * chain.largest_total * len(chain))
+    total = np.zeros(chain.size, dtype=values.dtype)
+    np.add.at(
+        total,
+        chain.target,
+        _weighted(values[chain.source], chain.weight).astype(values.dtype, copy=False),
+    )
     return total
 
 
 @dataclass(frozen=True, eq=False)
 class Vector:
-    """The numbers `tops / bottom`, each within `radius` of the truth. None means exactly."""
+    """The numbers `numerators / denominator`, each within `radius` of the truth, or exact."""
 
     numerators: Array
     denominator: Any = 1
@@ -67,25 +72,20 @@ class Vector:
     def __getitem__(self, index: int) -> Real:
         return self.value(self.numerators[index])
 
-    def value(self, top: Any) -> Real:
-        """The number that has this numerator."""
-        top = int(top) if isinstance(top, np.integer) else top
+    def value(self, numerator: Any) -> Real:
+        numerator = int(numerator) if isinstance(numerator, np.integer) else numerator
         if self.radius is None:
-            return fmpq(top, self.denominator)
-        return give_or_take(arb(top) / self.denominator, self.radius)
+            return fmpq(numerator, self.denominator)
+        return give_or_take(arb(numerator) / self.denominator, self.radius)
 
     def __add__(self, other: "Vector") -> "Vector":
-        denominator = self.denominator * fmpq(other.denominator, self.denominator).p
-        mine, theirs = (times(it.numerators, denominator // it.denominator) for it in (self, other))
-        radii = [it.radius for it in (self, other) if it.radius is not None]
-        return Vector(plus(mine, theirs), denominator, sum(radii, arb(0)) if radii else None)
+        both, common = (self, other), self.denominator * fmpq(other.denominator, self.denominator).p
+        mine, theirs = (times(each.numerators, common // each.denominator) for each in both)
+        radii = [each.radius for each in both if each.radius is not None]
+        return Vector(plus(mine, theirs), common, sum(radii, arb(0)) if radii else None)
 
-    def pulled(
-        self, chain: WeightedChain, edges: Mask | None, at_ends: tuple[int, ...]
-    ) -> "Vector":
-        """`pull` for this vector, given the value of each end."""
-        ends = times(np.array(at_ends, dtype=np.int64), self.denominator)
-        radius = None if self.radius is None else self.radius * chain.denominator
-        return Vector(
-            pull(chain, np.concatenate([self.numerators, ends]), edges), self.denominator, radius
-        )
+    def pulled(self, chain: WeightedChain, edges: Mask, absorbed: tuple[int, ...]) -> "Vector":
+        """`pull`, given the value of each absorbing state. The radius is per unit of weight."""
+        ends = times(np.array(absorbed, dtype=np.int64), self.denominator)
+        numerators = pull(chain, np.concatenate([self.numerators, ends]), edges)
+        return Vector(numerators, self.denominator, self.radius)

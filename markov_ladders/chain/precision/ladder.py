@@ -1,37 +1,42 @@
-"""How precisely to work: try fractions if they are cheap, else balls of more and more bits.
+"""The one ladder of precisions: fractions if they are cheap, and else balls of more and more bits.
 
 A solver is a function of a `Precision`. It returns a fraction, or a ball that holds the truth.
-Before any long work it states an estimate, from sizes alone, and the level may refuse it.
+Before any long work it states the cost, and the precision may decline it. So no caller picks a
+method or a number of bits.
 """
 
 import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from ...basics import limits
-from ...basics.errors import LimitError
-from ...basics.numbers import SHOWN_DIGITS, Approximate, Exact, Infinite, Number, proven_digits
+from ...basics.errors import TooCostly
+from ...basics.numbers import SHOWN_DIGITS, Number
+from . import costs
+from .balls import MOST_BITS, Real, has_digits, to_number
+from .costs import Cost
 
-Real: TypeAlias = Any  # an fmpq or an arb, which mix freely
-Verdict = TypeVar("Verdict")
+Result = TypeVar("Result")
 
 MACHINE_BITS = 64
-MOST_BITS = 2**16
 GUARD_BITS = 64
 ENOUGH_DIGITS = 8  # with fewer, the bits are raised though nobody asked
-SMALLEST = arb((1, -2 * MOST_BITS))  # anything smaller is reported as zero, give or take this
+BITS_BEFORE_FRACTIONS = 400
+
+# FLINT has one precision for the whole process, so threads must take turns with it.
+_FLINT = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Precision:
     """Exact arithmetic if `bits` is 0, or else errors of about 2^-bits."""
 
-    bits: int
+    bits: int = MACHINE_BITS
     budget: float = limits.MOST_SECONDS
     digits: int | None = None
 
@@ -44,33 +49,34 @@ class Precision:
         """Whether to settle for what the machine's floats can prove."""
         return self.bits == MACHINE_BITS
 
-    def scalar(self, top: Any, denominator: Any = 1) -> Real:
-        """A fraction, in this level's arithmetic."""
-        return fmpq(top, denominator) if self.exact else arb(top) / denominator
+    def scalar(self, numerator: Any, denominator: Any = 1) -> Real:
+        """A fraction, in this arithmetic."""
+        return fmpq(numerator, denominator) if self.exact else arb(numerator) / denominator
 
     def shared(self, count: int) -> "Precision":
-        """The level for each of `count` pieces of work that share the budget."""
+        """The precision for each of `count` pieces of work that share the budget."""
         return replace(self, budget=self.budget / max(count, 1))
 
-    def afford(self, work: str, seconds: float, memory: float = 0) -> None:
-        """Refuse work that is past the budget."""
-        if memory > limits.MOST_BYTES:
-            need, limit = f"{memory / 2**30:.3g} GB", f"{limits.MOST_BYTES / 2**30:.0f} GB"
-        elif seconds > self.budget:
-            need, limit = _duration(seconds), _duration(self.budget)
-        else:
+    def can_afford(self, cost: Cost) -> bool:
+        return cost.seconds <= self.budget and not costs.is_past_memory(cost)
+
+    def afford(self, work: str, cost: Cost | float) -> None:
+        """Decline work that is past the budget."""
+        cost = cost if isinstance(cost, Cost) else Cost(cost)
+        if self.can_afford(cost):
             return
-        manner, remedy = "", "Ask about a smaller game."
-        if self.exact:
-            manner, remedy = " in fractions", "Leave out --exact to get proven digits."
-        elif self.digits and not self.machine:
-            manner, remedy = f" to {self.digits} digits", "Ask for fewer digits."
-        raise LimitError(f"{work}{manner} would take about {need}; the limit is {limit}. {remedy}")
+        need, limit = _duration(cost.seconds), _duration(self.budget)
+        if costs.is_past_memory(cost):
+            need, limit = f"{cost.bytes / 2**30:.3g} GB", f"{limits.MOST_BYTES / 2**30:.0f} GB"
+        digits = None if self.machine else self.digits
+        manner = " in fractions" if self.exact else f" to {digits} digits" if digits else ""
+        reason = f"{work}{manner} would take about {need}; the limit is {limit}."
+        raise TooCostly.of(reason, self.exact, digits)
 
 
-def afford(work: str, seconds: float, memory: float = 0) -> None:
+def afford(work: str, cost: Cost | float) -> None:
     """Refuse work past the stated limits, where no precision is in question."""
-    Precision(MACHINE_BITS).afford(work, seconds, memory)
+    Precision().afford(work, cost)
 
 
 def _duration(seconds: float) -> str:
@@ -78,16 +84,6 @@ def _duration(seconds: float) -> str:
         if seconds >= 2 * size:
             return f"{seconds / size:.3g} {name}"
     return f"{seconds:.3g} seconds"
-
-
-def size(count: int) -> float:
-    """A count as a float for an estimate, however large it is."""
-    return float(min(count, 10**60))
-
-
-def multiplication_seconds(bits: float) -> float:
-    """An estimate for one product of two numbers of this length, called from Python."""
-    return 2e-7 + 1.2e-11 * float(bits**1.4)
 
 
 @dataclass(frozen=True)
@@ -98,27 +94,16 @@ class AccuracyRequest:
     digits: int | None = None
     budget: float = limits.MOST_SECONDS
 
-    def levels(self) -> Iterator[Precision]:
-        """The inexact levels to try, in order."""
-        digits = self.digits or SHOWN_DIGITS
-        if digits <= 15:
-            yield Precision(MACHINE_BITS, self.budget, self.digits)
-        budget = self.budget if self.digits else min(self.budget, limits.PATIENT_SECONDS / 3)
-        bits = max(128, 32 * math.ceil(digits * math.log2(10) / 32) + 32)
-        while bits <= MOST_BITS:
-            yield Precision(bits, budget, self.digits)
-            bits *= 3
 
-
-def run(work: Callable[[Precision], Verdict], precision: Precision) -> Verdict:
-    """Do the work with FLINT's precision set for the level."""
-    with ctx.workprec(max(precision.bits, MACHINE_BITS) + GUARD_BITS):
+def run(work: Callable[[Precision], Result], precision: Precision) -> Result:
+    """Do the work with FLINT's precision set for it."""
+    with _FLINT, ctx.workprec(max(precision.bits, MACHINE_BITS) + GUARD_BITS):
         return work(precision)
 
 
 @contextmanager
 def series_of(terms: int) -> Iterator[None]:
-    """Let FLINT's power series have this many terms."""
+    """Inside `run`, let FLINT's power series have this many terms."""
     usual, ctx.cap = ctx.cap, terms
     try:
         yield
@@ -126,109 +111,82 @@ def series_of(terms: int) -> Iterator[None]:
         ctx.cap = usual
 
 
-def evaluate(
-    compute: Callable[[Precision], Sequence[Real]], accuracy: AccuracyRequest
-) -> list[Number]:
-    """The values that `compute` returns, at the first level that meets the demand."""
-    if accuracy.exact:
-        return [to_number(value, accuracy) for value in run(compute, Precision(0, accuracy.budget))]
-    if accuracy.exact is None:
-        with suppress(LimitError):
-            values = run(compute, Precision(0, limits.EASY_SECONDS))
-            return [to_number(value, accuracy) for value in values]
-    return [to_number(value, accuracy) for value in _enclose(compute, accuracy)]
+def _rungs(request: AccuracyRequest, is_decision: bool) -> Iterator[Precision]:
+    """Fractions come first if they are cheap, and once more where a few hundred bits have failed.
+
+    No ball can show that a value is zero, or that two values tie.
+    """
+    if request.exact is not False:
+        yield Precision(0, request.budget if request.exact else limits.EASY_SECONDS)
+    if request.exact:
+        return
+    digits = request.digits or SHOWN_DIGITS
+    if digits <= 15:
+        yield Precision(MACHINE_BITS, request.budget, request.digits)
+    is_needed = is_decision or request.digits
+    budget = request.budget if is_needed else min(request.budget, limits.PATIENT_SECONDS / 3)
+    bits = max(128, 32 * math.ceil(digits * math.log2(10) / 32) + 32)
+    while bits <= MOST_BITS:
+        yield Precision(bits, budget, request.digits)
+        if bits <= BITS_BEFORE_FRACTIONS < 3 * bits or (
+            bits > BITS_BEFORE_FRACTIONS and request.digits
+        ):
+            yield Precision(0, budget if is_decision else limits.EASY_SECONDS)
+        bits *= 3
 
 
-def evaluate_one(compute: Callable[[Precision], Real], accuracy: AccuracyRequest) -> Number:
-    """As `settle`, for a single value."""
-    return evaluate(lambda precision: [compute(precision)], accuracy)[0]
-
-
-def _enclose(
-    compute: Callable[[Precision], Sequence[Real]], accuracy: AccuracyRequest
-) -> Sequence[Real]:
-    usable = None
-    refusal = LimitError(f"{MOST_BITS:,} bits, the limit, prove too few digits. Try --exact.")
-    for precision in accuracy.levels():
-        try:
-            values = run(compute, precision)
-        except LimitError as error:
-            refusal = error
-            break
-        balls = [value for value in values if isinstance(value, arb)]
-        if all(ball.is_finite() for ball in balls):
-            usable = values
-            if all(_sharp(ball, accuracy.digits) for ball in balls):
-                return values
-            if precision.bits > 1000:  # No ball has significant digits if the truth is zero.
-                with suppress(LimitError):
-                    return run(compute, Precision(0, limits.EASY_SECONDS))
-    if usable is None or accuracy.digits:
-        raise refusal
-    return usable
-
-
-def _sharp(ball: arb, digits: int | None) -> bool:
-    wanted = digits or ENOUGH_DIGITS
-    if abs(ball) < SMALLEST and (ball == 0 or not digits):
-        return True
-    if abs(ball) < SMALLEST:
-        raise LimitError("a chance is below 1e-39000, the limit for digits. Leave out --digits.")
-    if abs(ball) > SMALLEST and ball.rel_accuracy_bits() > 3.33 * wanted + 8:
-        return True
-    return proven_digits(*_middle_and_radius(ball)) >= wanted
-
-
-def to_number(value: Real, accuracy: AccuracyRequest) -> Number:
-    """A solver's value as the user gets it."""
-    digits = accuracy.digits or SHOWN_DIGITS
-    if isinstance(value, Infinite):
-        return value
-    if isinstance(value, arb):
-        return Approximate(*_middle_and_radius(value), digits)
-    number = Exact._from_lowest_terms(int(value.numerator), int(value.denominator), digits)
-    return Approximate(Fraction(number), Fraction(0), digits) if accuracy.exact is False else number
-
-
-def _middle_and_radius(ball: arb) -> tuple[Fraction, Fraction]:
-    middle, radius = ball.mid(), ball.rad()
-    if middle != 0 and abs(middle) < SMALLEST:
-        middle, radius = arb(0), (radius + SMALLEST).upper()
-    if 0 < radius < SMALLEST:
-        radius = SMALLEST
-    return _fraction(middle), _fraction(radius)
-
-
-def _fraction(point: arb) -> Fraction:
-    mantissa, exponent = map(int, point.man_exp())
-    return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0))
-
-
-def decide(attempt: Callable[[Precision], Verdict | None], budget: float) -> Verdict:
-    """The verdict of the first level that leaves no doubt. Only fractions can prove a tie."""
-    refusal = LimitError("two chances are too close to tell apart within the limit on work.")
-    for bits in (MACHINE_BITS, 192, 0, 768, 3072):
-        try:
-            verdict = run(attempt, Precision(bits, budget))
-        except LimitError:
-            if bits == MACHINE_BITS:
-                raise
+def _climb(
+    attempt: Callable[[Precision], Result | None], request: AccuracyRequest, is_decision: bool
+) -> Result | TooCostly:
+    """The first result that leaves no doubt, or else the reason why there is none."""
+    refusal = None
+    for precision in _rungs(request, is_decision):
+        if refusal and not (precision.exact and is_decision):
             continue
-        if verdict is not None:
-            return verdict
-    raise refusal
+        try:
+            if (result := run(attempt, precision)) is not None:
+                return result
+        except TooCostly as declined:
+            if precision.machine or request.exact:
+                return declined
+            refusal = refusal or (None if precision.exact else declined)
+    return refusal or TooCostly.of(f"{MOST_BITS:,} bits, the limit, do not settle this.")
 
 
-def at_least(first: Real, second: Real) -> bool | None:
-    """Whether first >= second, or None if their balls leave it in doubt."""
-    return True if first >= second else False if first < second else None
+def decide(
+    attempt: Callable[[Precision], Result | None], budget: float, exact: bool | None = False
+) -> Result:
+    """The answer of the first precision that leaves no doubt. `attempt` gives None for doubt."""
+    found = _climb(attempt, AccuracyRequest(exact, None, budget), is_decision=True)
+    if isinstance(found, TooCostly):
+        raise found
+    return found
 
 
-def sign(first: Real, second: Real) -> int | None:
-    """The sign of first - second, or None if their balls leave it in doubt."""
-    return 1 if first > second else -1 if first < second else 0 if first == second else None
+def evaluate(
+    compute: Callable[[Precision], Sequence[Real]], request: AccuracyRequest
+) -> list[Number]:
+    """The values that `compute` returns, at the first precision that meets the request.
+
+    If no number of digits was demanded, the best that could be afforded will do.
+    """
+    digits, best = request.digits or ENOUGH_DIGITS, list[Sequence[Real]]()
+
+    def attempt(precision: Precision) -> Sequence[Real] | None:
+        values = compute(precision)
+        balls = [value for value in values if isinstance(value, arb)]
+        if not all(ball.is_finite() for ball in balls):
+            return None
+        best[:] = [values]
+        is_sharp = all(has_digits(ball, digits, bool(request.digits)) for ball in balls)
+        return values if is_sharp else None
+
+    found = _climb(attempt, request, is_decision=False)
+    if isinstance(found, TooCostly) and (request.digits or not best):
+        raise found
+    shown, as_float = request.digits or SHOWN_DIGITS, request.exact is False
+    return run(lambda _: [to_number(value, shown, as_float) for value in best[0]], Precision())
 
 
-def give_or_take(middle: Real, radius: Real) -> arb:
-    """A ball around a value, wider by the largest that `radius` may be."""
-    return arb(middle) + arb(0, abs(arb(radius)).upper())
+def evaluate_one(compute: Callable[[Precision], Real], request: AccuracyRequest) -> Number:
+    return evaluate(lambda precision: [compute(precision)], request)[0]

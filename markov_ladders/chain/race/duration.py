@@ -1,4 +1,4 @@
-"""How long a race lasts: its moments from the sums of a horizon, and its chances at each time."""
+"""How long a race lasts: its moments from infinite sums, and its chances at each time."""
 
 import math
 from functools import cached_property, partial, reduce
@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ...basics.errors import LimitError
+from ...basics.errors import TooCostly
 from ..distribution import float_pmf
+from ..distribution.first_passage import FirstPassage
 from ..distribution.long_games.peaks import highest
 from ..distribution.stepping import Snapshot
 from ..distribution.time_distribution import TimeDistribution
-from ..precision.ladder import Precision, Real
+from ..hitting_time import HittingTime
+from ..precision import costs
+from ..precision.balls import Real
+from ..precision.ladder import Precision, run
 from ..weighted import Array
 from .infinite_sum import ArraySum, Walker
-from .outcomes import Race, decides, either
+from .outcomes import Race, either, leads
 
 
 class RaceDuration(TimeDistribution):
@@ -74,27 +78,27 @@ class RaceDuration(TimeDistribution):
             )
         )
 
-    def _moments(self, time: int, precision: Precision) -> list[Snapshot]:
+    def _snapshots(self, time: int, precision: Precision) -> list[Snapshot]:
         """Each seat's walk, after as many ticks as it has had by this time."""
         rounds = [(time - offset - 1) // self._stride + 1 for offset in self._offsets]
         keys = list(zip(self._starts, rounds, strict=True))
-        found = {key: self._passage.moment(*key, precision) for key in set(keys)}
+        found = {key: self._passage.snapshot(*key, precision) for key in set(keys)}
         return [found[key] for key in keys]
 
     def _chance(self, offset: int, now: dict[int, Snapshot], before: dict[int, Snapshot]) -> Any:
-        """That the game ends in one round, at this offset in it."""
+        """That the race ends in one round, at this offset in it."""
         walkers = [Walker(*now[at][:3], *before[at][1:3]) for at in self._starts]
         seats = [seat for seat, own in enumerate(self._offsets) if own == offset]
-        return reduce(add, (decides(walkers, seat, self._last) for seat in seats))
+        return reduce(add, (walkers[seat].pmf * leads(walkers, seat, self._last) for seat in seats))
 
     def pmf(self, time: int, precision: Precision) -> Real:
         if self.shortest is None or time < self.shortest:
             return fmpq(0)
         earlier, offset = divmod(time - 1, self._stride)
         if len(self._starts) == 1:
-            return self._moments(time, precision)[0].now
+            return self._snapshots(time, precision)[0].pmf
         now, before = (
-            {start: self._passage.moment(start, round_, precision) for start in set(self._starts)}
+            {start: self._passage.snapshot(start, round_, precision) for start in set(self._starts)}
             for round_ in (earlier + 1, earlier)
         )
         return self._chance(offset, now, before)
@@ -102,17 +106,17 @@ class RaceDuration(TimeDistribution):
     def cdf(self, time: int, precision: Precision) -> Real:
         if self.shortest is None or time < self.shortest:
             return fmpq(0)
-        _, done, going, _ = zip(*self._moments(time, precision), strict=True)
-        return math.prod(done) if self._last else either(done, going)
+        _, cdf, sf, _ = zip(*self._snapshots(time, precision), strict=True)
+        return math.prod(cdf) if self._last else either(cdf, sf)
 
     def sf(self, time: int, precision: Precision) -> Real:
         if self.shortest is None or time < self.shortest:
             return fmpq(1)
-        _, done, going, _ = zip(*self._moments(time, precision), strict=True)
-        return either(going, done) if self._last else math.prod(going)
+        _, cdf, sf, _ = zip(*self._snapshots(time, precision), strict=True)
+        return either(sf, cdf) if self._last else math.prod(sf)
 
     def pending(self, time: int, precision: Precision) -> Real:
-        return sum(moment.alive for moment in self._moments(time, precision))
+        return sum(snapshot.pending for snapshot in self._snapshots(time, precision))
 
     def masses(self, most: int) -> Array:
         found = {at: float_pmf.masses(self._hitting.chain, at, most) for at in set(self._starts)}
@@ -120,14 +124,21 @@ class RaceDuration(TimeDistribution):
             return found[self._starts[0]]
         walkers, longest = [], max(map(len, found.values()))
         for start in self._starts:
-            now = np.pad(found[start], (0, longest - len(found[start])))
-            later = np.append(now[:0:-1].cumsum()[::-1], 0)
-            never = 0 if self._hitting.sure[start] else max(1 - now.sum(), 0)
-            walkers.append(ArraySum.walker(now, later + never))
+            pmf = np.pad(found[start], (0, longest - len(found[start])))
+            later = np.append(pmf[:0:-1].cumsum()[::-1], 0)
+            never = 0 if self._hitting.sure[start] else max(1 - pmf.sum(), 0)
+            walkers.append(ArraySum.walker(pmf, later + never))
         by_offset = np.zeros((longest, self._stride))
         for seat, offset in enumerate(self._offsets):
-            by_offset[:, offset] += decides(walkers, seat, self._last)
+            by_offset[:, offset] += walkers[seat].pmf * leads(walkers, seat, self._last)
         return by_offset.ravel()[self._stride - 1 :]
+
+    def generating_function(self) -> tuple[list[int], list[int]]:
+        if len(self._starts) > 1:
+            return super().generating_function()
+        function = run(self._passage.function, Precision(0)).of(self._starts)
+        above, below = function.numerators[self._starts[0]], function.denominator
+        return list(map(int, above.coeffs())), list(map(int, below.coeffs()))
 
     def afford_search(self, precision: Precision) -> None:
         if not precision.exact:
@@ -136,7 +147,7 @@ class RaceDuration(TimeDistribution):
     def peaks(self, precision: Precision) -> list[int] | None:
         if precision.exact or not self._passage.is_long(precision):
             return super().peaks(precision)
-        form = self._passage.form(precision)
+        form = self._passage.closed_form(precision)
         head = len(self._hitting.chain) + 2
         ranges, floor = [(round_, round_) for round_ in range(1, head + 1)], arb(0)
         with ctx.workprec(form.bits):
@@ -147,9 +158,11 @@ class RaceDuration(TimeDistribution):
                 if head.bit_length() > form.bits:
                     return None
             if form.cancellation() > 1e30:
-                raise LimitError("the closed form cancels too much to prove the likeliest length.")
+                raise TooCostly.of(
+                    "the closed form cancels too much to prove the likeliest length."
+                )
             order = 2 if form.cancellation() < 100 else 24
-            each = self._stride * (5e-3 + 4e-5 * order * len(form.poles))
+            each = self._stride * costs.peak_branch(order, len(form.poles))
             branches, found = min(int(precision.budget / each), 1000), []
             for offset in range(self._stride):
                 value, expand = (
@@ -163,11 +176,16 @@ class RaceDuration(TimeDistribution):
         return arb(self.pmf(self._time(round_, offset), precision))
 
     def _smooth(self, offset: int, precision: Precision, around: arb, low: int, high: int) -> Any:
-        form = self._passage.form(precision)
+        form = self._passage.closed_form(precision)
         if len(self._starts) == 1:
-            return form.smooth(self._starts[0], around, low, high).now
+            return form.smooth(self._starts[0], around, low, high).pmf
         now, before = (
             {at: form.smooth(at, around - lag, low - lag, high - lag) for at in set(self._starts)}
             for lag in (0, 1)
         )
         return self._chance(offset, now, before)
+
+
+def time_of(hitting: HittingTime) -> RaceDuration:
+    """The distribution of a hitting time that has one start."""
+    return RaceDuration(Race(FirstPassage(hitting), hitting.starts))

@@ -1,113 +1,229 @@
-"""Fractions for two walks, from one linear system of the size of the chain, not of its square.
+"""The infinite sums of a race, as fractions.
 
-Let u be the series of 1 / Q, and c_p(k) the sum over t of t^p u(t) u(t + k). Since Q u = 1,
+The sum of p(t) g(t) is the value at 1 of the Hadamard product of two rational functions.
 
-    sum over j of Q[j] c_p(k - j) = u(0) if p = k = 0, and otherwise 0, for every k >= 0.
-
-Shifting t turns c_p(-k) into c_p(k) and lower powers, which closes the system. The sum of
-t^p a(t) b(t), for any a and b over the denominator Q, is then a finite combination of the c_p.
+1. Each walk's chances are sums of powers r^t of its chain's roots, and of 1. So g, a product over
+   m other walks, is a sum of powers of products of m of those. Let A(x) have a factor 1 - r x for
+   each such product. Then g has the generating function N / A, and N = g A is a polynomial, which
+   the first terms of g give.
+2. If p has the generating function P / Q, then p(t) is the sum of the residues of x^t R / C, where
+   R and C are P and Q reversed. So the sum wanted is that of the residues of N R / (A C) at the
+   roots of C. With U = N R / A modulo C, that is U's top coefficient over C's.
+3. U solves the Sylvester system N R = U A + V C. So by Cramer's rule U is made of integers over the
+   resultant of A and C. Both are found modulo enough primes to prove them.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
+import numpy as np
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly, nmod_poly
 
+from ...basics.progress import track
 from ..distribution.generating import GeneratingFunction
-from ..precision.ladder import Precision, Real
-from .extrapolation import quotient_moment
-from .infinite_sum import WORK, Walker
+from ..modular import Remainders, from_residues, primes
+from ..precision import costs
+from ..precision.balls import Real
+from ..precision.costs import Cost
+from ..weighted import Array
+from .infinite_sum import ArraySum, Walker
+
+SAMPLED_TERMS = 120  # that show how fast the fractions grow
 
 
-@dataclass(frozen=True)
-class Rational:
-    """A constant, plus the series of numerator / Q."""
-
-    constant: fmpq
-    numerator: fmpq_poly
-
-    def __mul__(self, other: "Rational") -> tuple["Rational", "Rational"]:
-        return self, other
-
-
-class PairHorizon:
-    """A product is kept as its two factors, of which the first has no constant."""
-
-    bits = 0
-    product_seconds = 0.0
+class HadamardSum(ArraySum):
+    """The terms of a sequence are integers over one denominator, the same for every walk."""
 
     def __init__(
-        self, function: GeneratingFunction, starts: Sequence[int], precision: Precision
+        self, function: GeneratingFunction, starts: Sequence[int], power: int, steps: int
     ) -> None:
-        self._precision = precision
-        self._q = function.denominator
-        self._size = function.length + 2
-        self._solved: list[tuple[fmpz_mat, int]] = []
-        self._afford(0)
-        self.walkers = {}
-        for start in starts:
-            now = Rational(fmpq(0), fmpq_poly(function.numerators[start]))
-            done, before = self.so_far(now, False), self.so_far(now, True)
-            going, going_before = (
-                Rational(1 - it.constant, -it.numerator) for it in (done, before)
-            )
-            self.walkers[start] = Walker(now, done, going, before, going_before)
-
-    def _afford(self, power: int) -> None:
-        height = self._q.height_bits() + 64
-        seconds = 3e-12 * self._size**2 * (self._q.degree() + 1) * height**2
-        self._precision.afford(WORK, seconds * (1 + 2 * power) ** 2)
-
-    def so_far(self, sequence: Rational, strictly: bool) -> Rational:
-        top = sequence.numerator.left_shift(int(strictly))
-        limit = top(1) / self._q(1)
-        return Rational(limit, (top - limit * fmpq_poly(self._q)) // fmpq_poly([1, -1]))
-
-    def total(self, sequence: tuple[Rational, Rational], power: int = 0) -> Real:
-        self._afford(power)
-        first, second = sequence
-        above, below = (
-            [_weighted(poly, p)(1) for p in range(power + 1)]
-            for poly in (first.numerator, fmpq_poly(self._q))
+        self._function, self._power, self._others = function, power, len(starts) - 1
+        self._most_bits = power * (2 * steps).bit_length()  # A sum is at most E[T^power].
+        self._rivals = {start: function.of(_without(starts, start)) for start in set(starts)}
+        roots = max(rivals.denominator.degree() for rivals in self._rivals.values())
+        head = (
+            max(len(above) for above in function.numerators.values())
+            - function.denominator.degree()
         )
-        total = second.constant * quotient_moment(above, below)
-        size = self._size
-        mirror = fmpq_poly([second.numerator[k] for k in reversed(range(size))])
-        for p in range(power + 1):
-            lags = _weighted(first.numerator, power - p) * mirror * math.comb(power, p)
-            ahead = [lags[size - 1 + k] if k else 0 for k in range(size)]
-            behind = [lags[size - 1 - k] for k in range(size)]
-            total += self._dot(ahead, p)
-            for lower in range(p + 1):
-                weights = [c * math.comb(p, lower) * k ** (p - lower) for k, c in enumerate(behind)]
-                total += self._dot(weights, lower)
-        return total
+        degree = math.comb(roots + self._others, self._others) * (power + 1)
+        self._terms = degree + max(head, 0) + len(starts) + 1
+        self._annihilators: dict[str, fmpz_poly] = {}
+        self._residues: dict[str, _Residues] = {}
 
-    def _dot(self, weights: list[fmpq | int], power: int) -> fmpq:
-        row, scale = fmpq_mat([weights]).numer_denom()
-        column, denominator = self._correlations(power)
-        return fmpq((row * column)[0, 0], scale * denominator)
+    def cost(self, products: int, totals: int) -> Cost:
+        """A has about C(d + m, m - 1) times the bits of Q, for d roots and m other walks."""
+        below = max((rivals.denominator for rivals in self._rivals.values()), key=len)
+        roots, height, terms = below.degree(), below.height_bits(), costs.as_size(self._terms)
+        copies = math.comb(roots + self._others, max(self._others - 1, 0)) * (self._power + 1)
+        resultant_bits = terms * height + (roots + 1) * costs.as_size(copies) * height
+        each = costs.hadamard_product(
+            int(terms), terms * self._growth * self._others, roots + 1, resultant_bits
+        )
+        return each.times(totals + products / 20 + 5 * len(self._rivals))
 
-    def _correlations(self, power: int) -> tuple[fmpz_mat, int]:
-        """c_power(0), c_power(1) and so on, over a common denominator."""
-        q, lags = self._q, range(self._size)
-        while len(self._solved) <= power:
-            p = len(self._solved)
-            right = fmpq_mat([[fmpq(int(k == p == 0), q[0])] for k in lags])
-            for lower, (column, denominator) in enumerate(self._solved):
-                shift = fmpz_mat([[q[k + lag] * lag ** (p - lower) for lag in lags] for k in lags])
-                right -= fmpq_mat(shift * column * math.comb(p, lower)) / denominator
-            rows = [
-                [q[k - lag] * (k >= lag) + q[k + lag] * (lag > 0) for lag in lags] for k in lags
-            ]
-            numerators, scale = right.numer_denom()
-            solution: Any = fmpz_mat(rows).solve(numerators)
-            column, denominator = solution.numer_denom()
-            self._solved.append((column, denominator * scale))
-        return self._solved[power]
+    @cached_property
+    def _growth(self) -> float:
+        """The bits that each tick adds to the denominators."""
+        start = next(iter(self._rivals))
+        terms = min(SAMPLED_TERMS, self._terms)
+        return float(self._function.of([start]).series(start, terms).denom().bit_length() / terms)
+
+    @cached_property
+    def _series(self) -> tuple[dict[int, fmpq_poly], fmpz]:
+        series = {
+            start: self._function.of([start]).series(start, self._terms) for start in self._rivals
+        }
+        return series, fmpz(math.lcm(*(int(poly.denom()) for poly in series.values())))
+
+    @cached_property
+    def walkers(self) -> dict[int, Walker]:
+        (series, unit), found = self._series, {}
+        for start, poly in series.items():
+            scaled = (poly * unit).numer()
+            pmf = np.array([scaled[time] for time in range(self._terms)], dtype=object)
+            found[start] = self.walker(pmf, -pmf.cumsum() + np.array([unit], dtype=object))
+        return found
+
+    def total(self, start: int, others: Array, power: int = 0) -> Real:
+        below = self._rivals[start].denominator
+        if (key := str(below)) not in self._annihilators:
+            self._annihilators[key] = _annihilator(below, self._others) ** (self._power + 1)
+        annihilator, own = self._annihilators[key], self._function.of([start])
+        weighted = others * np.arange(self._terms).astype(object) ** power
+        above = fmpz_poly(weighted.tolist()).mul_low(annihilator, self._terms)
+        key = f"{key}/{own.denominator}/{own.length}"
+        if key not in self._residues:
+            self._residues[key] = _Residues(annihilator, own, self._terms)
+        numerator = fmpq_poly(above, self._series[1] ** self._others)
+        return self._residues[key].total(numerator, own.numerators[start], self._most_bits)
 
 
-def _weighted(poly: fmpq_poly, power: int) -> fmpq_poly:
-    return fmpq_poly([c * k**power for k, c in enumerate(poly.coeffs())])
+def _without(starts: Sequence[int], start: int) -> list[int]:
+    others = list(starts)
+    others.remove(start)
+    return others
+
+
+def _reversed(poly: fmpz_poly, length: int) -> fmpz_poly:
+    return fmpz_poly([poly[k] for k in reversed(range(length))])
+
+
+class _Residues:
+    """Sums of the residues of W / (A C) at the roots of C, for any W of bounded degree."""
+
+    def __init__(self, annihilator: fmpz_poly, own: GeneratingFunction, terms: int) -> None:
+        self._degree = own.length
+        self._modulus = _reversed(own.denominator, self._degree + 1)
+        self._lead, self._terms = own.denominator[0], terms
+        self._powers = {1: fmpq_poly([0, 1])}
+        self._annihilator = self._reduced(fmpq_poly(annihilator))
+        # The roots of C are inside the unit circle, where A is at most the sum of its coefficients.
+        largest = sum(abs(coefficient) for coefficient in annihilator.coeffs())
+        self._resultant_bits = terms * self._lead.bit_length() + self._degree * largest.bit_length()
+        self._unused, self._known = primes(), list[tuple[int, nmod_poly, nmod_poly, Any]]()
+        self._trees: dict[int, Remainders] = {}
+        self._resultant: fmpz | None = None
+
+    def _reduced(self, poly: fmpq_poly) -> fmpq_poly:
+        """Modulo C, by halves, which keeps the fractions far shorter than long division does."""
+        modulus = fmpq_poly(self._modulus)
+        if len(poly) <= 2 * self._degree + 2:
+            return poly % modulus
+        half = 1 << (len(poly) - 1).bit_length() - 1
+        while half not in self._powers:
+            known = max(self._powers)
+            self._powers[2 * known] = self._powers[known] ** 2 % modulus
+        low, high = self._reduced(poly.truncate(half)), self._reduced(poly.right_shift(half))
+        return (low + high * self._powers[half]) % modulus
+
+    def _prepare(self, count: int) -> None:
+        """For each prime: C, the resultant times 1 / A modulo C, and the resultant."""
+        above, below = self._annihilator.numer(), self._annihilator.denom()
+        for _ in track(range(count - len(self._known)), "Inverting modulo primes"):
+            for prime in self._unused:
+                modulus, lead = nmod_poly(self._modulus, prime), self._lead % prime
+                if lead and below % prime:
+                    modulus, reduced = (
+                        modulus / int(lead),
+                        nmod_poly(above, prime) / int(below % prime),
+                    )
+                    if resultant := modulus.resultant(reduced) * pow(int(lead), self._terms, prime):
+                        self._known.append(
+                            (prime, modulus, reduced.xgcd(modulus)[1] * resultant, resultant)
+                        )
+                        break
+
+    def total(self, numerator: fmpq_poly, own: fmpz_poly, most_bits: int) -> fmpq:
+        """For W = numerator times `own` reversed. The sum must be below 2^most_bits."""
+        scale = numerator.denom()
+        bits = self._resultant_bits + self._lead.bit_length() + scale.bit_length() + most_bits + 2
+        count = (bits // (costs.PRIME_BITS - 1) // 16 + 1) * 16
+        self._prepare(count)
+        known = list(islice(self._known, count))
+        if count not in self._trees:
+            self._trees[count] = Remainders([prime for prime, *_ in known])
+        tree = self._trees[count]
+        self._resultant = self._resultant or tree.combine([fmpz(int(each[3])) for each in known])
+        reduced = self._reduced(self._reduced(numerator) * _reversed(own, self._degree)) * scale
+        above, below = reduced.numer(), reduced.denom()
+        residues = [
+            fmpz(
+                int(
+                    (nmod_poly(above, prime) * inverse % modulus)[self._degree - 1]
+                    / int(below % prime)
+                )
+            )
+            for prime, modulus, inverse, _ in track(known, "Summing modulo primes")
+        ]
+        return fmpq(tree.combine(residues), self._resultant * self._lead * scale)
+
+
+def _annihilator(below: fmpz_poly, count: int) -> fmpz_poly:
+    """A, for products of `count` roots of one denominator or 1, with integer coefficients.
+
+    Each root occurs in C(d + m, m - 1) factors, so that power of Q(0) clears the denominators. No
+    root is outside the unit circle, so what is left of a coefficient is below 2^degree.
+    """
+    if count < 2:
+        return below**count * fmpz_poly([1, -1])
+    degree = math.comb(below.degree() + count, count)
+    copies = math.comb(below.degree() + count, count - 1)
+
+    def residues(prime: int) -> list[Any] | None:
+        if not below[0] % prime:
+            return None
+        sums = _power_sums_of_products(nmod_poly(below, prime), count, degree)
+        found = _exp(-nmod_poly(sums.tolist(), prime).integral(), degree + 1)
+        found *= pow(int(below[0]), copies, prime)
+        return [found[k] for k in range(degree + 1)]
+
+    bits = copies * below[0].bit_length() + degree
+    found = fmpz_poly(from_residues(residues, bits, "Finding the recurrence").tolist())
+    return found // found.content()
+
+
+def _power_sums_of_products(below: nmod_poly, count: int, degree: int) -> Array:
+    """From the roots' own power sums, which are the series of -Q' / Q, by Newton's identities."""
+    terms = count * degree
+    series = (-below.derivative()).mul_low(below.inverse_series_trunc(terms), terms)
+    sums = np.array([series[k] for k in range(terms)], dtype=object) + 1
+    complete: list[Any] = [1]
+    for size in range(1, count + 1):
+        parts = (sums[k - 1 :: k][:degree] * complete[size - k] for k in range(1, size + 1))
+        complete.append(sum(parts) / size)
+    return np.asarray(complete[-1])
+
+
+def _exp(series: nmod_poly, terms: int) -> nmod_poly:
+    """By Newton's iteration."""
+    found, known = series * 0 + 1, 1
+    while known < terms:
+        known = min(2 * known, terms)
+        logarithm = (
+            found.derivative().mul_low(found.inverse_series_trunc(known), known - 1).integral()
+        )
+        found = found.mul_low(series.truncate(known) - logarithm + 1, known)
+    return found

@@ -1,12 +1,12 @@
 """Independent walks that take their ticks in turn, and who finishes when.
 
-At equal times the earlier seat is ahead. So when a seat finishes at t, each earlier seat has had
-t ticks and each later one t - 1, and every event is a product of one factor for each seat.
+At equal times the earlier walker is ahead. So when one finishes at t, each earlier walker has had
+t ticks and each later one t - 1, and every event is a product of one factor for each walker.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from functools import reduce
 from itertools import permutations
 from operator import add, mul
@@ -16,51 +16,74 @@ from flint import ctx, fmpq
 
 from ...basics.progress import track
 from ..distribution.first_passage import FirstPassage
-from ..precision.ladder import Precision, Real
-from .infinite_sum import WORK, InfiniteSum, Walker
+from ..precision.balls import Real
+from ..precision.ladder import Precision
+from .hadamard_product import HadamardSum
+from .infinite_sum import WORK, InfiniteSum, TruncatedSum, Walker
+from .piecewise import PiecewiseSum
 
 
 def _rivals(walkers: Sequence[Walker], seat: int) -> Iterator[tuple[Any, Any]]:
     """For each other seat, the chances that it is ahead of, and not ahead of, one finishing now."""
     for other, walker in enumerate(walkers):
         if other < seat:
-            yield walker.done, walker.going
+            yield walker.cdf, walker.sf
         elif other > seat:
-            yield walker.done_before, walker.going_before
+            yield walker.cdf_before, walker.sf_before
 
 
-def decides(walkers: Sequence[Walker], seat: int, last: bool = False) -> Any:
-    """The chance that the seat finishes now, and is the first to, or else the last."""
+def leads(walkers: Sequence[Walker], seat: int, last: bool = False) -> Any:
+    """The chance that a seat which finishes now is the first to, or else the last."""
     factors = [ahead if last else behind for ahead, behind in _rivals(walkers, seat)]
-    return reduce(mul, factors, walkers[seat].now)
+    return reduce(mul, factors) if factors else 1
 
 
 def either(chances: Sequence[Real], complements: Sequence[Real]) -> Real:
     """The chance of any of some independent events, as a sum in which nothing cancels."""
-    return sum(math.prod(complements[:index], start=it) for index, it in enumerate(chances))
-
-
-def _precision(horizon: InfiniteSum) -> AbstractContextManager[Any]:
-    return ctx.workprec(max(ctx.prec, horizon.bits))
+    return sum(math.prod(complements[:index], start=chance) for index, chance in enumerate(chances))
 
 
 class Race:
-    """One walk for each seat, from any of the starts of a timeline's course."""
+    """A walk for each seat, from a start of a first passage.
+
+    Walkers on different chains race as the starts of `HittingTime.together`.
+    """
 
     def __init__(self, passage: FirstPassage, starts: Sequence[int]) -> None:
         self.passage, self.hitting, self.starts = passage, passage.hitting, list(starts)
         self.seats = range(len(starts))
+        self._sums: dict[tuple[int, int], InfiniteSum] = {}
 
-    def _horizon(self, precision: Precision, products: int) -> tuple[InfiniteSum, list[Walker]]:
-        horizon = self.passage.horizon(tuple(self.starts), precision)
-        precision.afford(WORK, products * horizon.product_seconds)
-        return horizon, [horizon.walkers[start] for start in self.starts]
+    def _method(self, power: int, precision: Precision) -> InfiniteSum:
+        passage, steps = self.passage, self.hitting.solver.max_expected_steps
+        if precision.exact:
+            return HadamardSum(passage.function(precision), self.starts, power, steps)
+        if passage.is_long(precision):
+            return PiecewiseSum(passage.closed_form(precision), self.starts, steps, precision)
+        return TruncatedSum(self.starts, *passage.followed_out(set(self.starts), precision), steps)
+
+    @contextmanager
+    def _summing(
+        self, precision: Precision, products: int, totals: int, power: int = 0
+    ) -> Iterator[tuple[InfiniteSum, list[Walker]]]:
+        key = precision.bits, power * precision.exact
+        if key not in self._sums:
+            self._sums[key] = self._method(power, precision)
+        sums = self._sums[key]
+        precision.afford(WORK, sums.cost(products, totals))
+        with ctx.workprec(max(ctx.prec, sums.bits)):
+            yield sums, [sums.walkers[start] for start in self.starts]
 
     def decisive(self, power: int, last: bool, precision: Precision) -> list[Real]:
         """For each seat, the sum of t^power times the chance that it is first, or last, at t."""
-        horizon, walkers = self._horizon(precision, len(self.seats) * (len(self.seats) + 3 * power))
-        with _precision(horizon):
-            return [horizon.total(decides(walkers, seat, last), power) for seat in self.seats]
+        count = len(self.seats)
+        if count == 1:
+            return [self.hitting.moment(self.starts[0], power, precision)]
+        with self._summing(precision, count * (count + 3 * power), count, power) as (sums, walkers):
+            return [
+                sums.total(self.starts[seat], leads(walkers, seat, last), power)
+                for seat in self.seats
+            ]
 
     def wins(self, precision: Precision) -> list[Real]:
         return self.decisive(0, False, precision)
@@ -72,16 +95,18 @@ class Race:
 
     def places(self, precision: Precision) -> list[Real]:
         """Seat by place, flattened. A place is one more than the number of rivals ahead."""
-        horizon, walkers = self._horizon(precision, len(self.seats) ** 3)
-        found = []
-        with _precision(horizon):
+        count, found = len(self.seats), []
+        if count == 1:
+            return self.wins(precision)
+        with self._summing(precision, count**3, count**2) as (sums, walkers):
             for seat in self.seats:
-                by_count = [walkers[seat].now]
-                for ahead, behind in _rivals(walkers, seat):
+                (ahead, behind), *others = _rivals(walkers, seat)
+                by_count = [behind, ahead]
+                for ahead, behind in others:
                     stay = [chance * behind for chance in by_count]
                     drop = [chance * ahead for chance in by_count]
                     by_count = [stay[0], *map(add, stay[1:], drop), drop[-1]]
-                found += [horizon.total(chance) for chance in by_count]
+                found += [sums.total(self.starts[seat], chance) for chance in by_count]
         return found
 
     def orders(self, precision: Precision) -> list[Real]:
@@ -90,21 +115,22 @@ class Race:
         An order matters only through each finisher's start, and whether that finisher sits before
         the one it follows. Sorted so, neighbouring orders share most of their work.
         """
-        starts = self.starts
+        if len(self.seats) == 1:
+            return self.wins(precision)
         patterns = [
-            tuple((starts[seat], seat < order[max(k - 1, 0)]) for k, seat in enumerate(order))
+            tuple((self.starts[seat], seat < order[max(k - 1, 0)]) for k, seat in enumerate(order))
             for order in permutations(self.seats)
         ]
         distinct = sorted(set(patterns))
-        horizon, _ = self._horizon(precision, 7 * len(distinct))
-        totals, stack = {}, list[Any]()
+        totals, stack = {}, list[Any]()  # The stack has the chance that the k-th finishes now.
         previous: tuple[tuple[int, bool], ...] = ()
-        with _precision(horizon):
+        with self._summing(precision, 5 * len(distinct), len(distinct)) as (sums, _):
             for pattern in track(distinct, "Summing the finishing orders"):
-                shared = next((k for k, it in enumerate(previous) if it != pattern[k]), 0)
-                del stack[shared:]
-                for start, strictly in pattern[shared:]:
-                    now = horizon.walkers[start].now
-                    stack.append(now * horizon.so_far(stack[-1], strictly) if stack else now)
-                totals[pattern], previous = horizon.total(stack[-1]), pattern
+                del stack[next((k for k, step in enumerate(previous) if step != pattern[k]), 0) :]
+                for start, strictly in pattern[len(stack) : -1]:
+                    pmf = sums.walkers[start].pmf
+                    stack.append(pmf * sums.so_far(stack[-1], strictly) if stack else pmf)
+                start, strictly = pattern[-1]
+                totals[pattern] = sums.total(start, sums.so_far(stack[-1], strictly))
+                previous = pattern
         return [totals[pattern] for pattern in patterns]

@@ -1,8 +1,10 @@
-"""The horizon for a very long game: polynomials over long blocks of time, summed in closed form.
+"""The infinite sums of a very long race: polynomials over long blocks of time, summed exactly.
 
 Once the fast roots have died away, every root r that is left has r^P near 1, for some small period
 P. So over a block of times first + P s + residue, each chance is nearly a polynomial in s. These
-stand-ins are summed exactly, and their distance from the real walks widens the result.
+stand-ins are summed exactly, and their distance from the real walks widens the result: if each
+stand-in pmf is off by at most e in all, weighted by t^2, then a product over K walks, weighted by
+t^power, is off by at most 2 K^2 e (1 + e)^K (2 H)^power.
 """
 
 import math
@@ -17,7 +19,10 @@ from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq
 
 from ...basics.progress import task
 from ..distribution.long_games.closed_form import ClosedForm, Pole
-from ..precision.ladder import Precision, Real, give_or_take
+from ..precision import costs
+from ..precision.balls import Real, give_or_take
+from ..precision.costs import Cost
+from ..precision.ladder import Precision
 from ..weighted import Array
 from .infinite_sum import WORK, Walker
 
@@ -51,10 +56,15 @@ class PiecewiseSum:
         self._distance = arb(0)  # bounds the sum of t^2 |p(t) - stand-in(t)|, over all starts
         with ctx.workprec(self.bits):
             self._blocks = list(self._divide(precision))
-            pieces = sum(block.period for block in self._blocks if block.length > 1)
-            self.product_seconds = pieces * len(starts) * 2e-4 + len(self._blocks) * 2e-6
-            precision.afford(WORK, 4 * self.product_seconds)
+            precision.afford(WORK, self.cost(4, 0))
             self.walkers = {start: self._walker(start) for start in set(starts)}
+
+    def cost(self, products: int, totals: int) -> Cost:
+        pieces = sum(block.period for block in self._blocks if block.length > 1)
+        return Cost(
+            (products + 2 * totals)
+            * costs.polynomial_product(pieces, len(self._blocks), self._seats)
+        )
 
     def _divide(self, precision: Precision) -> Iterator[_Block]:
         form, poles, seconds = self._form, self._form.poles, 0.0
@@ -71,7 +81,7 @@ class PiecewiseSum:
             for _ in range(1 if count > 1 else min(1 + time // 16, 1000)):
                 yield _Block(time, period, count, poles)
                 time += period * count
-                seconds += (1 + len(poles)) * (3e-4 * period if count > 1 else 2e-5)
+                seconds += costs.polynomial_block(len(poles), period, count == 1)
             precision.afford(WORK, seconds)
 
     def _walker(self, start: int) -> Walker:
@@ -84,15 +94,15 @@ class PiecewiseSum:
                     parts = (self._piece(pole, start, time, block) for pole in block.poles)
                     pieces.append(arb_poly([c.real for c in sum(parts, acb_poly([])).coeffs()]))
                 report(index / len(self._blocks))
-        now = _array(pieces)
-        done, before = self.so_far(now, False), self.so_far(now, True)
-        return Walker(now, done, 1 - done, before, 1 - before)
+        pmf = _array(pieces)
+        cdf, before = self.so_far(pmf, False), self.so_far(pmf, True)
+        return Walker(pmf, cdf, 1 - cdf, before, 1 - before)
 
     def _piece(self, pole: Pole, start: int, time: int, block: _Block) -> acb_poly:
         """One root's part of p(time + period * s), with its exponential cut to a polynomial."""
         elapsed, last = time - self._form.first, time + block.period * block.length
         factor, binomial, size = acb_poly([]), acb_poly([pole.root**elapsed]), arb(0)
-        for k, coefficient in enumerate(pole.now[start]):
+        for k, coefficient in enumerate(pole.pmf[start]):
             factor += binomial * coefficient
             size += abs(coefficient) * math.comb(last, k)
             binomial *= acb_poly([elapsed - k, block.slope]) * acb(fmpq(1, k + 1))
@@ -118,9 +128,9 @@ class PiecewiseSum:
             carried += whole(arb(block.length))
         return _array(found)
 
-    def total(self, sequence: Array, power: int = 0) -> Real:
+    def total(self, start: int, others: Array, power: int = 0) -> Real:
         total = arb(0)
-        for block, pieces in self._by_block(sequence):
+        for block, pieces in self._by_block(self.walkers[start].pmf * others):
             for time, piece in enumerate(pieces, start=block.first):
                 for _ in range(power):
                     piece = piece * arb_poly([time, block.slope])
@@ -152,9 +162,10 @@ def _stride(poles: list[Pole]) -> tuple[int, int]:
     return best
 
 
-@cache
-def _bernoulli(k: int) -> fmpq:
-    return fmpq.bernoulli(k) / math.factorial(k)
+def _bernoulli_series(terms: int) -> arb_poly:
+    """The series of x / (e^x - 1)."""
+    factorials = _factorials(terms)
+    return arb_poly([arb.bernoulli(k) / factorials[k] for k in range(terms)])
 
 
 def _factorials(last: int) -> list[arb]:
@@ -167,7 +178,7 @@ def _power_sums(count: int, terms: int) -> list[arb]:
         return [arb(1)]
     factorials = _factorials(terms)
     powers = arb_poly([arb(count) ** k / factorials[k] for k in range(1, terms + 1)])
-    mixed = powers * arb_poly([arb(_bernoulli(k)) for k in range(terms)])
+    mixed = powers * _bernoulli_series(terms)
     return [mixed[k] * factorials[k] for k in range(terms)]
 
 
@@ -177,5 +188,5 @@ def _summed(poly: arb_poly, count: int) -> arb_poly:
         return poly.integral()
     factorials = _factorials(len(poly))
     derivatives = arb_poly([c * f for c, f in zip(poly.coeffs(), factorials, strict=False)][::-1])
-    mixed = derivatives * arb_poly([arb(_bernoulli(k)) for k in range(len(poly))])
+    mixed = derivatives * _bernoulli_series(len(poly))
     return arb_poly([0, *(mixed[len(poly) - k] / factorials[k] for k in range(1, len(poly) + 1))])

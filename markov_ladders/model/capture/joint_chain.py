@@ -1,134 +1,157 @@
-"""Several pieces as one chain, for when they are not independent.
+"""Several pieces as one chain.
 
 A joint state is whose roll it is, and each piece's own state. A piece that is out of the game, or
 has finished, passes. The chain has two ends: the game is complete, or it never can be.
 """
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...basics import limits
-from ...basics.errors import LimitError
+from ...basics.errors import TooCostly
 from ...chain.hitting_time import HittingTime
-from ...chain.weighted import Array, Mask, WeightedChain
-from ..landings import NOWHERE
-from ..moves import MISSING, MoveTable
-from .tensor import PieceChain
+from ...chain.weighted import Array, Mask, WeightedChain, edges_of, offsets_of
+from ..arrivals import NOWHERE
+from ..graph import ENDS_ROLL, ENDS_TURN
+from .pieces import SAFE, PieceChain
 
 COMPLETE, ABANDONED = -1, -2
+ENDS_ROUND = 128  # a tag, beside those of one piece's edges
 
 
 class _Step(NamedTuple):
-    """By joint state and throw."""
+    """The edges from some joint states."""
 
+    offsets: Array
     keys: Array
-    ends_turn: Mask
-    rolled: Mask
-    ends_round: Mask
-    order: Array  # on a throw that finishes, the finishers so far as digits; otherwise 0
+    weight: Array
+    tags: Array
+    order: Array  # on an edge that finishes, the finishers so far as digits; otherwise 0
 
 
-def arena(table: MoveTable, squares: Sequence[int]) -> tuple[PieceChain, list[int], Mask]:
-    """One piece's part in the joint game, the pieces' places in it, and which states roll.
-
-    It has the reachable states, those that begin a turn first.
-    """
-    begin = [table.state(square) for square in (table.rules.start, *squares)]
-    reached = np.flatnonzero(table.turns.reachable(begin)[: len(table)])
-    states = reached[np.argsort(~table.begins_turn[reached], kind="stable")]
-    labels = np.full(len(table) + len(table.ends), len(states) + 1)
-    labels[states], labels[table.goal] = np.arange(len(states)), len(states)
-    home, *places = labels[begin].tolist()
-    resting = states[table.begins_turn[states]]
-    chain = table.turns.relabelled(states, labels, ends=2)
-    found = PieceChain(chain, table.square[resting], table.captures[states], home)
-    return found, places, table.streak[states] != MISSING
-
-
-def joint_size(part: PieceChain, seats: int) -> int:
+def joint_size(pieces: Sequence[PieceChain]) -> int:
     """How many joint states there may be, before anyone has finished."""
-    others: int = part.positions ** (seats - 1)
-    return seats * (len(part.chain) + part.has_traps) * others
+    positions = math.prod(piece.positions for piece in pieces)
+    return sum(
+        positions // piece.positions * (len(piece.chain) + piece.has_traps) for piece in pieces
+    )
 
 
 class JointChain:
-    """The game until the first piece finishes, or if `play_on`, until all have."""
+    """The game until the first piece finishes, or if `play_on`, until all have.
 
-    def __init__(self, table: MoveTable, squares: Sequence[int], play_on: bool) -> None:
-        self._arena, places, self._rolls = arena(table, squares)
-        if (size := joint_size(self._arena, len(squares))) > limits.JOINT_STATES:
-            raise LimitError(
-                f"this question needs the joint chain of {len(squares)} players, with {size:,} "
-                f"states. The limit is {limits.JOINT_STATES:,}. Use fewer players or squares."
+    A piece's code is its state, or `out` if it is trapped, or `out` plus its finishing place.
+    """
+
+    def __init__(self, pieces: Sequence[PieceChain], play_on: bool) -> None:
+        if (size := joint_size(pieces)) > limits.JOINT_STATES:
+            raise TooCostly.of(
+                f"this question needs the joint chain of {len(pieces)} players, with {size:,} "
+                f"states; the limit is {limits.JOINT_STATES:,}."
             )
-        self._seats, self._play_on = len(squares), play_on
-        self._out = len(self._arena.chain)  # a piece's code is its state, out, or out + its place
-        self._shape = (self._out + self._seats + 1,) * self._seats + (self._seats,)
-        first = np.ravel_multi_index((*places, 0), self._shape)
+        self._seats, self._play_on = len(pieces), play_on
+        self._out = max(len(piece.chain) for piece in pieces)
+        self._codes = self._out + self._seats + 1
+        self._shape = (self._codes,) * self._seats + (self._seats,)
+        self._tabulate(pieces)
+        first = np.ravel_multi_index((*(piece.start for piece in pieces), 0), self._shape)
         keys = frontier = np.array([first])
         while len(frontier):
             found = np.unique(self._step(frontier).keys)
             frontier = np.setdiff1d(found[found >= 0], keys, assume_unique=True)
             keys = np.sort(np.concatenate([keys, frontier]), kind="stable")
         self.start, self.goal = int(np.searchsorted(keys, first)), len(keys)
-        self._steps = self._step(keys)
-        ahead = self._steps.keys
-        self._next = np.where(ahead < 0, len(keys) - 1 - ahead, np.searchsorted(keys, ahead))
+        self._keys = keys
+        self._steps = steps = self._step(keys)
+        target = np.where(
+            steps.keys < 0, len(keys) - 1 - steps.keys, np.searchsorted(keys, steps.keys)
+        )
+        self._chain = WeightedChain(
+            steps.offsets, target.astype(np.int32), steps.weight, steps.tags, 2
+        )
+
+    def _tabulate(self, pieces: Sequence[PieceChain]) -> None:
+        """Every seat's edges in one table, by seat and code. A code past the states passes."""
+        parts = []
+        self._sites = np.full((self._seats, self._codes), SAFE)
+        self._home = np.zeros_like(self._sites)
+        for seat, piece in enumerate(pieces):
+            chain, passing = piece.chain, np.arange(len(piece.chain), self._codes)
+            ones = np.ones(len(passing), dtype=np.int8)
+            target = np.where(
+                chain.target < len(chain), chain.target, len(chain) - 1 - chain.target
+            )
+            own = chain.degree, target, chain.weight, chain.tags, piece.strikes
+            passes: tuple[Array, ...] = (
+                ones,
+                passing,
+                ones,
+                ones.astype(np.uint8) * ENDS_TURN,
+                ones * NOWHERE,
+            )
+            parts.append([np.append(*pair) for pair in zip(own, passes, strict=True)])
+            self._sites[seat, : len(piece.sites)] = piece.sites
+            self._home[seat, : len(piece.sites)] = piece.home
+        degree, self._target, self._weight, self._tags, self._strikes = map(
+            np.concatenate, zip(*parts, strict=True)
+        )
+        self._offsets = offsets_of(degree)
 
     def chain(self, unit: str) -> WeightedChain:
-        steps = self._steps
-        ticks = {"turns": steps.ends_turn, "rolls": steps.rolled, "rounds": steps.ends_round}[unit]
-        following = self._next.astype(np.int32)
-        return WeightedChain(following, ticks | (steps.keys < 0), self._arena.chain.weights, ends=2)
+        return self._chain.timed_by(
+            {"turns": ENDS_TURN, "rolls": ENDS_ROLL, "rounds": ENDS_ROUND}[unit]
+        )
 
     def finishes(self) -> tuple[Array, Array, list[tuple[int, ...]]]:
         """The edges on which a piece finishes, the group of each, and each group's finishers."""
         edges = np.flatnonzero(self._steps.order)
-        codes, groups = np.unique(self._steps.order.ravel()[edges], return_inverse=True)
+        codes, groups = np.unique(self._steps.order[edges], return_inverse=True)
         return edges, groups, [tuple(int(seat) - 1 for seat in str(code)) for code in codes]
 
-    def surely_won(self) -> bool:
-        """Whether somebody is certain to finish."""
-        chain = self.chain("turns")
-        following = np.where(self._steps.order > 0, self.goal, chain.next)
-        hitting = HittingTime(
-            WeightedChain(following, chain.ticks, chain.weights, 2), [self.start], self.goal
-        )
-        return bool(hitting.sure[hitting.starts[0]])
+    def first_win(self) -> HittingTime:
+        chain = self.chain("turns").diverted(np.flatnonzero(self._steps.order))
+        return HittingTime(chain, [self.start], chain.size - 1)
+
+    @cached_property
+    def _hopeless(self) -> Array:
+        return np.asarray(self._keys[~self._chain.reaching([self.goal])[: self.goal]])
+
+    def is_hopeless(self, states: Sequence[Array], mover: Array) -> Mask:
+        """Whether games can never be completed, from each seat's states. -1 is being out."""
+        codes = [np.where(own < 0, self._out, own) for own in states]
+        return np.isin(np.ravel_multi_index((*codes, mover), self._shape), self._hopeless)
 
     def _step(self, keys: Array) -> _Step:
-        *pieces, mover = np.unravel_index(keys, self._shape)
-        part, out, seats = self._arena, self._out, self._seats
-        own = np.choose(mover, pieces)[:, None]
-        playing = own < out
-        state = np.where(playing, own, 0)[:, 0]
-        following = np.where(playing, part.chain.next[state], own)
-        finishing = playing & (following == out)
-        place = (np.array(pieces) > out).sum(axis=0) + 1
-        leaving = playing & (following >= out)
-        following = np.where(leaving, out + finishing * place[:, None], following)
-
-        site = np.where(playing, part.strikes[state], NOWHERE)
-        sites = np.append(part.sites, np.full(self._shape[0], NOWHERE - 1))
+        *codes, mover = np.unravel_index(keys, self._shape)
+        out, seats = self._out, self._seats
+        edges, offsets = edges_of(self._offsets, mover * self._codes + np.choose(mover, codes))
+        *codes, mover = (np.repeat(part, np.diff(offsets)) for part in (*codes, mover))
+        own, tags = self._target[edges], self._tags[edges]
+        finishing, place = own == -1, (np.array(codes) > out).sum(axis=0) + 1
+        own = np.where(own < 0, out + finishing * place, own)
         after = [
             np.where(
-                (mover == seat)[:, None],
-                following,
-                np.where(sites[piece][:, None] == site, part.home, piece[:, None]),
+                mover == seat,
+                own,
+                np.where(
+                    self._sites[seat, code] == self._strikes[edges], self._home[seat, code], code
+                ),
             )
-            for seat, piece in enumerate(pieces)
+            for seat, code in enumerate(codes)
         ]
-        ends_turn = ~playing | part.chain.ticks[state]
-        ahead = np.ravel_multi_index((*after, (mover[:, None] + ends_turn) % seats), self._shape)
-        ahead[np.all([piece >= out for piece in after], axis=0)] = ABANDONED
-        complete = np.all([piece > out for piece in after], axis=0) if self._play_on else finishing
-        ahead[complete] = COMPLETE
+        ends_turn = tags & ENDS_TURN != 0
+        following = np.ravel_multi_index((*after, (mover + ends_turn) % seats), self._shape)
+        following[np.all([code >= out for code in after], axis=0)] = ABANDONED
+        have_finished = [code > out for code in after]
+        following[np.all(have_finished, axis=0) if self._play_on else finishing] = COMPLETE
 
-        order = np.zeros(ahead.shape, dtype=np.int64)
-        for seat, piece in enumerate(after):
-            later = np.clip(place[:, None] - (piece - out), 0, seats)
-            order += np.where(finishing & (piece > out), (seat + 1) * 10**later, 0)
-        rolled = np.broadcast_to(playing & self._rolls[state][:, None], ahead.shape)
-        return _Step(ahead, ends_turn, rolled, ends_turn & (mover == seats - 1)[:, None], order)
+        order = np.zeros(len(edges), dtype=np.int64)
+        for seat, code in enumerate(after):
+            later = np.clip(place - (code - out), 0, seats)
+            order += np.where(finishing & have_finished[seat], (seat + 1) * 10**later, 0)
+        tags = tags | (ends_turn & (mover == seats - 1)) * np.uint8(ENDS_ROUND)
+        return _Step(offsets, following, self._weight[edges], tags, order)

@@ -1,145 +1,135 @@
-"""Walks that knock each other home, followed as one tensor without forming their joint matrix.
+"""Pieces that capture each other, followed as one tensor without forming their joint matrix.
 
-The tensor has an axis for each seat, the mover's first. A turn acts on that axis and leaves it
-last. All arithmetic is on non-negative floats, so each rounding errs by at most one unit times
-the mass that passes through it, and errors made earlier never grow.
+The tensor has an axis for each seat, the mover's first. A turn acts on that axis, and moves it to
+the end.
 """
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csgraph, csr_array
 
-from ...basics.errors import LimitError
+from ...basics.errors import TooCostly
 from ...basics.progress import task
-from ...chain.weighted import Array, WeightedChain
+from ...chain.hitting_time import HittingTime
+from ...chain.precision import costs
+from ...chain.precision.costs import Cost
+from ...chain.ticks import UNIT
+from ...chain.weighted import Array
+from ..arrivals import NOWHERE
+from .pieces import PieceChain
 
-UNIT = 2.0**-53 * 1.01
-LEAK = 2.0**-56  # a circle of extra rolls is followed until less than this share is left
-
-
-@dataclass(frozen=True, eq=False)
-class PieceChain:
-    """One walk's chain, whose ends are the goal and being out, and how it meets the others.
-
-    Between turns a walk is in one of the first states, each on a site. An edge may strike a site,
-    which sends every other walk there to the state `home`.
-    """
-
-    chain: WeightedChain
-    sites: Array
-    strikes: Array
-    home: int
-
-    @cached_property
-    def has_traps(self) -> bool:
-        return bool((self.chain.next > len(self.chain)).any())
-
-    @property
-    def positions(self) -> int:
-        """The length of an axis: the states between turns, then being out if that can happen."""
-        return len(self.sites) + self.has_traps
+LEAK = 2.0**-56  # a tangle of extra rolls is followed until less than this share is left
 
 
 class _Edge(NamedTuple):
-    target: int
+    target: int  # a row, or -1 for the goal
     chance: float
-    victims: tuple[int, ...]
+    site: int
 
 
-class Play(NamedTuple):
-    """A game up to its first finisher."""
+class Turn:
+    """One seat's turn. Rows are its positions, and then its states within a turn.
 
-    won: list[float]  # by turn, from turn 1
-    others: list[Array]  # by winner, the tensor of the other seats, next to move first
-    abandoned: float
-    left: float
-    error: float  # the most by which any sum of these can be wrong
+    `others` are the other seats, in the order of their axes.
+    """
 
-
-class JointTensor:
-    """Rows are the positions, and then the states that occur only within a turn."""
-
-    def __init__(self, arena: PieceChain) -> None:
-        self.arena, chain = arena, arena.chain
-        self.size, resting = arena.positions, len(arena.sites)
-        self._rows = len(chain) + arena.has_traps
-        row = np.arange(len(chain) + 2) + arena.has_traps
+    def __init__(self, piece: PieceChain, others: Sequence[PieceChain]) -> None:
+        self._piece, self._others, chain = piece, others, piece.chain
+        self.size, resting = piece.positions, len(piece.sites)
+        self._rows = len(chain) + piece.has_traps
+        row = np.arange(chain.size) + piece.has_traps
         row[:resting], row[-2], row[-1] = np.arange(resting), -1, resting
-        on_site: dict[int, tuple[int, ...]] = {}
-        for position, site in enumerate(arena.sites.tolist()):
-            on_site[site] = (*on_site.get(site, ()), position)
         self._extra: list[list[_Edge]] = [[] for _ in range(self._rows)]
         self._final: list[list[_Edge]] = [[] for _ in range(self._rows)]
-        for (state, column), target in np.ndenumerate(chain.next):
-            chance = chain.weights[column] / chain.denominator
-            victims = on_site.get(int(arena.strikes[state, column]), ())
-            edge = _Edge(int(row[target]), chance, victims)
-            (self._final if chain.ticks[state, column] else self._extra)[row[state]].append(edge)
-        if arena.has_traps:
-            self._final[resting].append(_Edge(resting, 1.0, ()))
-        self._groups = _groups(self._extra)
-        self._striking, self._quiet, self._winning, self._victims = self._tabulate()
+        chances = (chain.weight.astype(object) / chain.totals[chain.source]).tolist()
+        columns = row[chain.source], row[chain.target], chain.ticks, piece.strikes
+        for chance, source, target, ends, site in zip(
+            chances, *(part.tolist() for part in columns), strict=True
+        ):
+            (self._final if ends else self._extra)[source].append(_Edge(target, chance, site))
+        if piece.has_traps:
+            self._final[resting].append(_Edge(resting, 1.0, NOWHERE))
+        self._victims = [_victims_by_site(other) for other in others]
+        self._groups = [(group, self._laps(group)) for group in _groups(self._extra)]
+        self._tabulate()
 
-    def _tabulate(self) -> tuple[Array, Array, Array, dict[int, tuple[int, ...]]]:
-        striking, quiet = np.zeros((2, self._rows, self.size))
-        winning, victims = np.zeros(self._rows), {}
+    def _tabulate(self) -> None:
+        """The last roll of a turn as two matrices: the edges that strike, and the rest."""
+        self._striking, quiet = np.zeros((2, self._rows, self.size))
+        self._winning, sites = np.zeros(self._rows), {}
         for row, edges in enumerate(self._final):
             for edge in edges:
                 if edge.target < 0:
-                    winning[row] += edge.chance
-                elif edge.victims:
-                    striking[row, edge.target] += edge.chance
-                    victims[edge.target] = edge.victims
-                else:
+                    self._winning[row] += edge.chance
+                elif edge.site == NOWHERE:
                     quiet[row, edge.target] += edge.chance
-        return striking, quiet, winning, victims
+                else:
+                    self._striking[row, edge.target] += edge.chance
+                    sites[edge.target] = edge.site
+        self._quiet_rows, self._quiet_targets = (
+            np.flatnonzero(quiet.any(axis=axis)) for axis in (1, 0)
+        )
+        self._quiet = quiet[np.ix_(self._quiet_rows, self._quiet_targets)]
+        self._final_strikes = [_all_at_once(victims, sites) for victims in self._victims]
 
-    def cost(self, seats: int) -> tuple[float, float]:
-        """Estimates of the seconds for one turn, and of the bytes."""
-        cells = float(self._rows * self.size ** (seats - 1))
-        pushes = sum(map(len, self._extra))
-        each = 2e-9 + 3e-11 * self.size + 2e-9 * pushes / self._rows
-        return cells * each + 5e-6 * seats * (self.size + pushes), 40 * cells
+    @property
+    def cost(self) -> Cost:
+        others = float(math.prod(other.positions for other in self._others))
+        circling = sum(len(group) * laps for group, laps in self._groups)
+        return costs.tensor_turn(
+            self._rows, self.size, others, sum(map(len, self._extra)) + circling
+        )
 
-    def roundings(self, seats: int) -> float:
-        """The most that a unit of mass can expect in one turn."""
+    @property
+    def error(self) -> float:
+        """The share of its mass by which one turn can be wrong, on a tensor with no negative entry.
+
+        Each rounding errs by at most a unit times the mass that passes through it. Mass passes a
+        product, the strikes and the sums of a row for each extra edge that it takes, and then the
+        sums of the last roll.
+        """
+        chain = self._piece.chain
+        whole = chain.diverted(np.flatnonzero(chain.ticks))
+        steps = HittingTime(whole, np.arange(len(chain)), whole.size - 1).solver.max_expected_steps
+        laps = max((laps for _, laps in self._groups), default=0)
         targets = [edge.target for edges in self._extra for edge in edges]
-        merging = np.bincount(targets, minlength=1).max() + 1
-        again = max(sum(edge.chance for edge in edges) for edges in self._extra)
-        laps = max(self._laps(group, seats) for group in self._groups)
-        striking = (seats - 1) * max(map(len, self._victims.values()), default=0)
-        rolls = 1 / (1 - again) if again < 0.99 else self._rows
-        each = merging + again * (striking + 2 + laps * merging / 2)
-        ending = (self._striking > 0).sum(axis=0).max() + (self._quiet > 0).sum(axis=0).max()
-        return float(rolls * each + ending + len(self.arena.chain.weights) + striking + 2)
+        merging = int(np.bincount(targets, minlength=1).max()) * (laps + 1)
+        striking = sum(len(other.sites) for other in self._others)
+        final = self._rows + int(chain.degree.max())
+        return (steps * (merging + striking + 4) + final) * UNIT + LEAK * bool(laps) * steps
 
-    def _strike(self, others: Array, victims: tuple[int, ...]) -> None:
-        """Move the mass of every seat that is on a victim's position to the home position."""
-        for axis in range(others.ndim):
+    def _strike(self, others: Array, site: int) -> None:
+        """Send home every other seat that is on a site."""
+        for axis, victims in enumerate(self._victims):
             seat = others.swapaxes(0, axis)
-            for victim in victims:
-                seat[self.arena.home] += seat[victim]
+            for victim, home in victims.get(site, ()):
+                seat[home] += seat[victim]
                 seat[victim] = 0
 
     def _carried(self, mass: Array, edge: _Edge) -> Array:
         carried = np.asarray(mass * edge.chance)
-        self._strike(carried, edge.victims)
+        self._strike(carried, edge.site)
         return carried
 
-    def _laps(self, group: list[int], seats: int) -> int:
-        """Sweeps of a group of states until little is left, and every outcome has appeared.
+    def _inner(self, group: list[int]) -> dict[int, list[_Edge]]:
+        return {row: [edge for edge in self._extra[row] if edge.target in group] for row in group}
 
-        A run does no more than its part that visits each victim once, with no detour between.
+    def _laps(self, group: list[int]) -> int:
+        """The sweeps of a group of rows that leave little, and let every outcome appear.
+
+        Round a simple circle, striking again changes nothing. So the third sweep stands for all.
         """
-        inner = {row: [it for it in self._extra[row] if it.target in group] for row in group}
+        inner = self._inner(group)
         if not any(inner.values()):
             return 0
-        simple = all(len(edges) == 1 for edges in inner.values())
+        if all(len(edges) == 1 for edges in inner.values()):
+            return 3
         left, laps = dict.fromkeys(group, 1.0), 0
-        while sum(left.values()) > LEAK or laps <= seats * (1 if simple else len(group)):
+        while sum(left.values()) > LEAK or laps <= (len(self._others) + 1) * len(group):
             for row in group:
                 mass = left.pop(row, 0.0)
                 for edge in inner[row]:
@@ -147,113 +137,156 @@ class JointTensor:
             laps += 1
         return laps
 
-    def _turn(self, tensor: Array, laps: list[int]) -> tuple[Array, Array]:
+    def _circle(self, rows: Array, group: list[int], laps: int) -> None:
+        """Add the mass that comes round again within a group."""
+        inner = self._inner(group)
+        is_simple = all(len(edges) == 1 for edges in inner.values())
+        left = {row: rows[row] for row in group}
+        gained: dict[int, Any] = dict.fromkeys(group, 0)
+        for lap in range(laps):
+            if is_simple and lap == laps - 1:
+                returning = math.prod(edges[0].chance for edges in inner.values())
+                left = {row: mass / (1 - returning) for row, mass in left.items()}
+            for row in group:
+                if (mass := left.pop(row, None)) is None:
+                    continue
+                for edge in inner[row]:
+                    carried = self._carried(mass, edge)
+                    gained[edge.target] += carried
+                    left[edge.target] = (
+                        carried + left[edge.target] if edge.target in left else carried
+                    )
+        for row, mass in gained.items():
+            rows[row] += mass
+
+    def play(self, tensor: Array) -> tuple[Array, Array]:
         """The others' positions if the mover wins, and if not, the next tensor. Spoils this one."""
-        rest = tensor.shape[1:]
-        rows = tensor
+        rest, rows = tensor.shape[1:], tensor
         if self._rows > self.size:
             rows = np.concatenate([tensor, np.zeros((self._rows - self.size, *rest))])
-        for group, count in zip(self._groups, laps, strict=True):
-            if count:
-                self._circle(rows, group, count)
+        for group, laps in self._groups:
+            if laps:
+                self._circle(rows, group, laps)
             for row in group:
                 for edge in self._extra[row]:
                     if edge.target not in group:
                         rows[edge.target] += self._carried(rows[row], edge)
         flat = rows.reshape(self._rows, -1)
         following = (flat.T @ self._striking).reshape(*rest, self.size)
-        for target, victims in self._victims.items():
-            self._strike(following[..., target], victims)
-        for target in np.flatnonzero(self._quiet.any(axis=0)).tolist():
-            sources = np.flatnonzero(self._quiet[:, target])
-            following[..., target] += (self._quiet[sources, target] @ flat[sources]).reshape(rest)
+        for axis, batches in enumerate(self._final_strikes):
+            seat = np.moveaxis(following, (axis, -1), (0, 1))
+            for victims, homes, targets in batches:
+                seat[homes, targets] += seat[victims, targets]
+                seat[victims, targets] = 0
+        quiet = flat[self._quiet_rows].T @ self._quiet
+        following[..., self._quiet_targets] += quiet.reshape(*rest, -1)
         near = np.flatnonzero(self._winning)
         return (self._winning[near] @ flat[near]).reshape(rest), following
 
-    def _circle(self, rows: Array, group: list[int], laps: int) -> None:
-        """Add the mass that comes round again within a group."""
-        left = {row: rows[row] for row in group}
-        gained: dict[int, Any] = dict.fromkeys(group, 0)
-        for row in group * laps:
-            if (mass := left.pop(row, None)) is not None:
-                for edge in self._extra[row]:
-                    if edge.target in gained:
-                        carried = self._carried(mass, edge)
-                        gained[edge.target] += carried
-                        waiting = left.get(edge.target)
-                        left[edge.target] = carried if waiting is None else waiting + carried
-        for row, mass in gained.items():
-            rows[row] += mass
+    def survival(self, own: Array, after_turn: Array) -> Array:
+        """The chance of not having finished, one step earlier. `after_turn` has the mover last."""
+        earlier, ended = np.zeros_like(own), np.ascontiguousarray(np.moveaxis(after_turn, -1, 0))
+        for source, all_edges in ((own, self._extra), (ended, self._final)):
+            for row, edges in enumerate(all_edges):
+                for edge in (edge for edge in edges if edge.target >= 0):
+                    seen = np.asarray(source[edge.target] * edge.chance)
+                    for axis, victims in enumerate(self._victims):
+                        for victim, home in victims.get(edge.site, ()):
+                            seen.swapaxes(0, axis)[victim] = seen.swapaxes(0, axis)[home]
+                    earlier[row] += seen
+        return earlier
 
-    def play(self, tensor: Array, most_turns: int) -> Play:
-        """Follow a game until what is left is less than its rounding error."""
-        seats, mass = tensor.ndim, _total(tensor)
-        laps = [self._laps(group, seats) for group in self._groups]
-        each = self.roundings(seats) * UNIT + LEAK * sum(map(bool, laps))
-        others = [np.zeros(tensor.shape[1:]) for _ in range(seats)]
-        won: list[float] = []
-        left, abandoned, exposure = mass, [], 0.0
-        with task(f"Following {seats} players turn by turn") as report:
-            while left > each * exposure / 4:
-                if len(won) > most_turns:
-                    raise LimitError("this game may go on for ever, or past the limit on work.")
-                exposure += left
-                winning, tensor = self._turn(tensor, laps)
-                others[len(won) % seats] += winning
-                won.append(_total(winning))
-                if self.arena.has_traps:
-                    abandoned.append(float(tensor[(-1,) * seats]))
-                    tensor[(-1,) * seats] = 0
-                left = _total(tensor)
-                if left:
-                    report(min(math.log(left / mass) / math.log(each * exposure / mass / 4), 1))
-        summing = (seats * self.size + self._rows + len(won)) * UNIT * mass
-        error = 1.01 * each * exposure + summing
-        return Play(won, others, math.fsum(abandoned), left * 1.01, error)
-
-    def patience(self, seats: int, most_rolls: int) -> int:
-        """A bound on the steps that any state expects: m / (1 - s), if m steps leave at most s."""
-        surviving = np.ones((self._rows,) + (self.size,) * (seats - 1))
-        with task("Bounding the longest games") as report:
-            for steps in range(1, most_rolls):
-                if self.arena.has_traps:
-                    surviving[(self.size - 1,) * seats] = 0
-                rotated = np.ascontiguousarray(np.moveaxis(surviving[: self.size], -1, 0))
-                earlier = np.zeros_like(surviving)
-                for source, all_edges in ((surviving, self._extra), (rotated, self._final)):
-                    for row, edges in enumerate(all_edges):
-                        for edge in (edge for edge in edges if edge.target >= 0):
-                            earlier[row] += self._seen(source[edge.target], edge)
-                surviving = earlier
-                worst = surviving.max() * (1 + steps * (len(self.arena.chain.weights) + 2) * UNIT)
-                if worst < 0.9:
-                    return math.ceil(steps / (1 - float(worst))) + 1
-                report(min((1 - worst) * 10, 1))
-        raise LimitError("this game may go on for ever, or past the limit on work.")
-
-    def _seen(self, values: Array, edge: _Edge) -> Array:
-        """The transpose of `_carried`."""
-        seen = np.asarray(values * edge.chance)
-        for axis in range(seen.ndim):
-            seat = seen.swapaxes(0, axis)
-            for victim in edge.victims:
-                seat[victim] = seat[self.arena.home]
-        return seen
+    @property
+    def rows_shape(self) -> tuple[int, ...]:
+        return self._rows, *(other.positions for other in self._others)
 
 
-def _total(tensor: Array) -> float:
-    """Axis by axis, so that no sum is longer than an axis."""
-    while tensor.ndim:
-        tensor = tensor.sum(axis=0)
-    return float(tensor)
+def _victims_by_site(piece: PieceChain) -> dict[int, list[tuple[int, int]]]:
+    found: dict[int, list[tuple[int, int]]] = {}
+    for position, (site, home) in enumerate(
+        zip(piece.sites.tolist(), piece.home.tolist(), strict=True)
+    ):
+        found.setdefault(site, []).append((position, home))
+    return found
+
+
+def _all_at_once(victims: dict[int, list[tuple[int, int]]], sites: dict[int, int]) -> list[Array]:
+    """Victims, homes and the mover's targets, in batches that name each target once."""
+    batches: dict[int, list[tuple[int, int, int]]] = {}
+    for target, site in sites.items():
+        for batch, (victim, home) in enumerate(victims.get(site, ())):
+            batches.setdefault(batch, []).append((victim, home, target))
+    return [np.array(batch).T for batch in batches.values()]
 
 
 def _groups(extra: list[list[_Edge]]) -> list[list[int]]:
     """Strongly connected groups of rows, each before those it leads to, and in walking order."""
-    import networkx as nx
+    pairs = np.array(
+        [(row, edge.target) for row, edges in enumerate(extra) for edge in edges], dtype=np.int32
+    ).reshape(-1, 2)
+    graph = csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(extra),) * 2)
+    labels = csgraph.connected_components(graph, connection="strong")[1]
+    order = TopologicalSorter[int]()
+    for tail, head in labels[pairs].tolist():
+        order.add(head, *[tail] * (tail != head))
+    groups = (np.flatnonzero(labels == label) for label in order.static_order())
+    return [
+        rows[csgraph.depth_first_order(graph[rows][:, rows], 0)[0]].tolist()
+        if len(rows) > 1
+        else rows.tolist()
+        for rows in groups
+    ]
 
-    graph = nx.DiGraph((row, edge.target) for row, edges in enumerate(extra) for edge in edges)
-    graph.add_nodes_from(range(len(extra)))
-    condensed = nx.condensation(graph)
-    members = (condensed.nodes[group]["members"] for group in nx.topological_sort(condensed))
-    return [list(nx.dfs_preorder_nodes(graph.subgraph(rows), min(rows))) for rows in members]
+
+class JointTensor:
+    """The turns of all the seats, in playing order."""
+
+    def __init__(self, pieces: Sequence[PieceChain]) -> None:
+        self.pieces = pieces
+        self.turns = [
+            Turn(piece, [*pieces[seat + 1 :], *pieces[:seat]]) for seat, piece in enumerate(pieces)
+        ]
+        self._can_all_be_out = all(piece.has_traps for piece in pieces)
+
+    def play(self, seat: int, tensor: Array) -> tuple[Array, float, Array]:
+        """As `Turn.play`, with the mass of games in which everyone is now out taken away."""
+        winning, following = self.turns[seat].play(tensor)
+        abandoned = 0.0
+        if self._can_all_be_out:
+            abandoned, following[(-1,) * len(self.pieces)] = (
+                float(following[(-1,) * len(self.pieces)]),
+                0,
+            )
+        return winning, abandoned, following
+
+    def max_expected_steps(self, step_limit: int) -> int:
+        """At most m / (1 - s), if no joint state survives m steps with a chance above s."""
+        seats = len(self.pieces)
+        surviving = [np.ones(turn.rows_shape) for turn in self.turns]
+        roundings = max(int(piece.chain.degree.max()) for piece in self.pieces) + 2
+        with task("Bounding the longest games") as report:
+            for steps in range(1, step_limit):
+                for turn, own in zip(self.turns, surviving, strict=True):
+                    if self._can_all_be_out:
+                        own[(turn.size - 1, *(-1,) * (seats - 1))] = 0
+                later = [own[: turn.size] for turn, own in zip(self.turns, surviving, strict=True)]
+                surviving = [
+                    turn.survival(surviving[seat], later[(seat + 1) % seats])
+                    for seat, turn in enumerate(self.turns)
+                ]
+                worst = max(float(own.max()) for own in surviving) * (1 + steps * roundings * UNIT)
+                if worst < 0.9:
+                    return math.ceil(steps / (1 - worst)) + 1
+                report(min((1 - worst) * 10, 1))
+        raise endless()
+
+
+def endless() -> TooCostly:
+    return TooCostly.of("this game may go on for ever, or past the limit on work.")
+
+
+def total(tensor: Array) -> float:
+    """Axis by axis, so that no sum is longer than an axis."""
+    while tensor.ndim:
+        tensor = tensor.sum(axis=0)
+    return float(tensor)

@@ -1,167 +1,177 @@
-"""Odds and lengths for walks that are not independent: on their joint chain, or as a crowd."""
+"""Odds and lengths with capture, for games that have too many joint states for a chain."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
 
-from ...basics.errors import LimitError
+from ...basics.errors import LimitError, TooCostly, command
+from ...basics.progress import task
 from ...chain.distribution.time_distribution import TimeDistribution
 from ...chain.hitting_time import HittingTime
-from ...chain.precision.ladder import MACHINE_BITS, Precision, Real, afford, give_or_take
+from ...chain.precision.balls import Real, give_or_take
+from ...chain.precision.costs import Cost
+from ...chain.precision.ladder import Precision
+from ...chain.ticks import UNIT
 from ...chain.weighted import Array
-from .tensor import UNIT, JointTensor, PieceChain, Play
+from .first_finisher import FirstFinisher, first_finisher
+from .pieces import PieceChain
+from .tensor import JointTensor, endless, total
 
 Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first finishers are these
 
-CROWD_DIGITS = 10
+MOST_DIGITS = 10
+LARGE_CELLS = 5_000_000  # past this, 6 digits are the default, and not 9
 
 
-def by_round(turns: Array, seats: int) -> Array:
-    """A pmf of turns as a row for each round from 1, and a column for each seat."""
-    return np.pad(turns[1:], (0, (1 - len(turns)) % seats)).reshape(-1, seats)
+class _Record(NamedTuple):
+    """A game, followed turn by turn until its first finisher."""
 
-
-class Rounds(TimeDistribution):
-    """The law of turns, counted in whole rounds. The moments need a source of their own."""
-
-    def __init__(
-        self, turns: TimeDistribution, seats: int, moment: Callable[[int, Precision], Real]
-    ) -> None:
-        self._turns, self._seats, self._moment = turns, seats, moment
-
-    @property
-    def sure(self) -> bool:
-        return self._turns.sure
-
-    @property
-    def shortest(self) -> int | None:
-        return self._turns.shortest and -(-self._turns.shortest // self._seats)
-
-    @property
-    def longest_if_bounded(self) -> int:
-        return self._turns.longest_if_bounded
-
-    def moment(self, power: int, precision: Precision) -> Real:
-        return self._moment(power, precision)
-
-    def pmf(self, time: int, precision: Precision) -> Real:
-        return sum(self._turns.pmf(time * self._seats - k, precision) for k in range(self._seats))
-
-    def cdf(self, time: int, precision: Precision) -> Real:
-        return self._turns.cdf(time * self._seats, precision)
-
-    def sf(self, time: int, precision: Precision) -> Real:
-        return self._turns.sf(time * self._seats, precision)
-
-    def pending(self, time: int, precision: Precision) -> Real:
-        return self._turns.pending(time * self._seats, precision)
-
-    def masses(self, most: int) -> Array:
-        return np.append(0, by_round(self._turns.masses(most), self._seats).sum(axis=1))
-
-    def afford_search(self, precision: Precision) -> None:
-        self._turns.afford_search(precision)
+    won: list[float]  # by turn, from turn 1
+    left: float
+    error: float  # the most by which any sum of these can be wrong
 
 
 class TensorGame(TimeDistribution):
-    """A game with too many joint states for a chain: the law of its turns, and its finishers."""
+    """The distribution of the game's turns, and its finishers."""
 
-    def __init__(self, arena: PieceChain, places: Sequence[int], budget: float) -> None:
-        self._arena, self._places, self._seats = arena, tuple(places), len(places)
-        self._size = f"{self._seats} players in {arena.positions**self._seats:,} joint positions"
-        afford(f"following {self._size}", 0, 40.0 * arena.positions**self._seats)
-        alone = HittingTime(arena.chain, [arena.home, *places], len(arena.chain))
-        if not alone.can_reach_goal.all() or arena.chain.recurrent().any():
-            raise LimitError(
-                f"a piece can get stuck on this board, which is not solved for {self._size}. "
-                "Use fewer players, or mend the board: `check` says where."
-            )
-        self._steps = alone.solver.steps
-        self._crowd = JointTensor(arena)
+    def __init__(self, pieces: Sequence[PieceChain]) -> None:
+        self._pieces, self._seats = pieces, len(pieces)
+        self._cells = math.prod(piece.positions for piece in pieces)
+        self._size = f"{self._seats} players in {self._cells:,} joint positions"
+        alone = [
+            HittingTime(piece.chain, [piece.start, *piece.home], len(piece.chain))
+            for piece in pieces
+        ]
+        self.can_get_stuck = any(piece.chain.recurrent().any() for piece in pieces) or not all(
+            hitting.can_reach_goal.all() for hitting in alone
+        )
+        self._steps = max(hitting.solver.max_expected_steps for hitting in alone)
         self._most_turns = 200 * self._steps * self._seats
-        self.afford_search(Precision(MACHINE_BITS, budget))
+        self._solved: dict[int | None, FirstFinisher] = {}
+
+    @cached_property
+    def _joint(self) -> JointTensor:
+        return JointTensor(self._pieces)
+
+    def cost(self, is_followed: bool) -> Cost:
+        """Following the game takes turns in step with its length. Solving takes far fewer."""
+        turns = (
+            16 * self._steps
+            if is_followed
+            else 10 * self._seats * math.sqrt(min(self._steps, 10**6))
+        )
+        return self._joint.turns[0].cost.times(turns)
+
+    def _afford(self, precision: Precision, is_followed: bool) -> None:
+        if self.can_get_stuck:
+            raise TooCostly.of(
+                f"a piece can get stuck on this board, which is not solved for {self._size}. "
+                f"{command('check')} says where."
+            )
+        if not precision.machine or (precision.digits or 0) > MOST_DIGITS:
+            reason = f"for {self._size}, the limit is {MOST_DIGITS} digits and no fractions."
+            raise TooCostly.of(reason, precision.exact, precision.digits)
+        precision.afford(f"following {self._size}", self.cost(is_followed))
 
     def afford_search(self, precision: Precision) -> None:
-        if not precision.machine or (precision.digits or 0) > CROWD_DIGITS:
-            raise LimitError(
-                f"for {self._size}, the limit is {CROWD_DIGITS} digits and no fractions. "
-                "Leave out --exact and --digits, or use fewer players."
-            )
-        seconds, memory = self._crowd.cost(self._seats)
-        precision.afford(f"following {self._size}", 16 * self._steps * seconds, memory)
+        self._afford(precision, is_followed=True)
 
-    @cached_property
-    def _play(self) -> Play:
-        tensor = np.zeros((self._crowd.size,) * self._seats)
-        tensor[self._places] = 1
-        return self._crowd.play(tensor, self._most_turns)
+    def _start(self) -> Array:
+        tensor = np.zeros([piece.positions for piece in self._pieces])
+        tensor[tuple(piece.start for piece in self._pieces)] = 1
+        return tensor
 
-    @property
-    def sure(self) -> bool:
-        """A bound on the steps from every state rules out pieces that capture for ever."""
-        if not self._arena.has_traps:
-            return self._patience < math.inf
-        if not self._play.abandoned:
-            raise LimitError(
-                f"whether all can be trapped is not solved for {self._size}. Use fewer players."
-            )
-        return False
-
-    def _ball(self, value: float, precision: Precision, unseen: bool = False) -> arb:
-        """A sum of the record, and if `unseen`, any part of what was left at its end."""
-        self.afford_search(precision)
-        half = self._play.left / 2 * unseen
-        return give_or_take(arb(value) + half, self._play.error + half)
+    def _first(self, precision: Precision) -> FirstFinisher:
+        self._afford(precision, is_followed=False)
+        if precision.digits not in self._solved:
+            usual = 4e-8 if self._cells > LARGE_CELLS else 1e-10 if self._cells > 30_000 else 0
+            tolerance = 10.0 ** -(precision.digits + 2) if precision.digits else usual
+            self._solved[precision.digits] = first_finisher(self._joint, self._start(), tolerance)
+        return self._solved[precision.digits]
 
     def finishers(self, play_on: bool, precision: Precision) -> Finishers:
-        self.afford_search(precision)
-        if play_on:
-            return self._orders
-        won = self._play.won
-        seats = range(self._seats)
-        return {(k,): self._ball(math.fsum(won[k :: self._seats]), precision, True) for k in seats}
-
-    @cached_property
-    def _orders(self) -> Finishers:
+        """The winner leaves a tensor of the others, whose first finisher comes second."""
         found: Finishers = {}
 
-        def follow(play: Play, done: tuple[int, ...], seats: list[int], error: float) -> None:
-            error += play.error + play.left
-            for index, (seat, others) in enumerate(zip(seats, play.others, strict=True)):
-                found[(*done, seat)] = arb(math.fsum(play.won[index :: len(seats)]), error)
-                if rest := seats[index + 1 :] + seats[:index]:
-                    later = self._crowd.play(others.copy(), self._most_turns)
-                    follow(later, (*done, seat), rest, error)
+        def follow(
+            first: FirstFinisher, ahead: tuple[int, ...], seats: list[int], error: float
+        ) -> None:
+            error += first.error
+            for index, (seat, others) in enumerate(zip(seats, first.others, strict=True)):
+                found[(*ahead, seat)] = arb(total(others), error)
+                if play_on and (rest := seats[index + 1 :] + seats[:index]):
+                    joint = JointTensor([self._pieces[other] for other in rest])
+                    follow(first_finisher(joint, others, error / 30), (*ahead, seat), rest, error)
 
-        follow(self._play, (), list(range(self._seats)), 0.0)
+        follow(self._first(precision), (), list(range(self._seats)), 0.0)
         return found
 
     def nobody(self, precision: Precision) -> Real:
+        first = self._first(precision)
+        return fmpq(0) if self._is_surely_won else give_or_take(first.abandoned, first.error)
+
+    @cached_property
+    def _is_surely_won(self) -> bool:
+        """A piece that cannot be trapped finishes, unless the others can keep it back for ever.
+
+        They cannot if each can always spare it. Failing that, a bound on the steps shows it.
+        """
+        if all(piece.has_traps for piece in self._pieces):
+            return False
+        return all(piece.can_always_spare for piece in self._pieces) or self._max_expected_steps > 0
+
+    @property
+    def sure(self) -> bool:
+        if not self._is_surely_won and not self._first(Precision()).abandoned:
+            raise LimitError(
+                f"whether all can be trapped is not solved for {self._size}. Use fewer players."
+            )
+        return self._is_surely_won
+
+    @cached_property
+    def _max_expected_steps(self) -> int:
+        return self._joint.max_expected_steps(self._most_turns)
+
+    @cached_property
+    def _record(self) -> _Record:
+        """Errors that are made earlier never grow. It stops when less is left than they come to."""
+        self.afford_search(Precision())
+        each = max(turn.error for turn in self._joint.turns)
+        tensor, won, left, exposure = self._start(), list[float](), 1.0, 0.0
+        with task(f"Following {self._seats} players turn by turn") as report:
+            while left > each * exposure / 4:
+                if len(won) > self._most_turns:
+                    raise endless()
+                exposure += left
+                winning, _, tensor = self._joint.play(len(won) % self._seats, tensor)
+                won.append(total(winning))
+                if left := total(tensor):
+                    report(min(math.log(min(left, 1)) / math.log(each * exposure / 4), 1))
+        summing = (sum(tensor.shape) + len(won)) * UNIT
+        return _Record(won, left * 1.01, 1.01 * each * exposure + summing)
+
+    def _ball(self, value: float, precision: Precision, unseen: bool) -> arb:
+        """A sum of the record, and if `unseen`, any part of what was left at its end."""
         self.afford_search(precision)
-        if not self._arena.has_traps and self.sure:
-            return fmpq(0)
-        return self._ball(self._play.abandoned, precision, unseen=True)
+        half = self._record.left / 2 * unseen
+        return give_or_take(arb(value) + half, self._record.error + half)
 
     @cached_property
-    def _patience(self) -> int:
-        return self._crowd.patience(self._seats, self._most_turns)
-
-    @cached_property
-    def _done(self) -> list[float]:
-        return [0.0, *accumulate(self._play.won)]
+    def _cdf(self) -> list[float]:
+        return [0.0, *accumulate(self._record.won)]
 
     @property
     def shortest(self) -> int | None:
-        return next((turn for turn, mass in enumerate(self._play.won, start=1) if mass), None)
+        return next((turn for turn, mass in enumerate(self._record.won, start=1) if mass), None)
 
     @property
     def longest_if_bounded(self) -> int:
-        return int(self._seats * len(self._arena.chain) ** self._seats)
+        return self._seats * math.prod(len(piece.chain) for piece in self._pieces)
 
     def moment(self, power: int, precision: Precision, stride: int = 1) -> Real:
         """Of the time in turns, or in whole strides of turns.
@@ -169,33 +179,33 @@ class TensorGame(TimeDistribution):
         An error made at turn t belongs to a game that expects at most t + H turns in all.
         """
         self.afford_search(precision)
-        play, steps = self._play, self._patience
         if power == 0 and self.sure:
             return fmpq(1)
-        times: Array = np.arange(len(play.won)) // stride + 1.0
-        total = math.fsum(times**power * play.won)
-        reach = ((len(play.won) + 2 * steps) / stride + 1) ** power
-        return arb(total, (play.error + play.left) * reach + 4 * UNIT * total)
+        record = self._record
+        times: Array = np.arange(len(record.won)) // stride + 1.0
+        found = math.fsum(times**power * record.won)
+        reach = ((len(record.won) + 2 * self._max_expected_steps) / stride + 1) ** power
+        return arb(found, (record.error + record.left) * reach + 4 * UNIT * found)
 
     def pmf(self, time: int, precision: Precision) -> Real:
         self.afford_search(precision)
         if time < (self.shortest or 1):
             return fmpq(0)
-        won = self._play.won
+        won = self._record.won
         return self._ball(won[time - 1] if time <= len(won) else 0, precision, time > len(won))
 
     def cdf(self, time: int, precision: Precision) -> Real:
         self.afford_search(precision)
         if time < (self.shortest or 1):
             return fmpq(0)
-        last = len(self._done) - 1
-        return self._ball(self._done[min(time, last)], precision, unseen=time > last)
+        last = len(self._cdf) - 1
+        return self._ball(self._cdf[min(time, last)], precision, unseen=time > last)
 
     def sf(self, time: int, precision: Precision) -> Real:
         return 1 - self.cdf(time, precision)
 
     def pending(self, time: int, precision: Precision) -> Real:
-        return self._ball(self._done[-1], precision, unseen=True) - self.cdf(time, precision)
+        return self._ball(self._cdf[-1], precision, unseen=True) - self.cdf(time, precision)
 
     def masses(self, most: int) -> Array:
-        return np.array([0.0, *self._play.won])
+        return np.array([0.0, *self._record.won])

@@ -1,18 +1,30 @@
 """A matrix in the formats that other programs read."""
 
+import textwrap
 from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import groupby
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, listing, option
 from ...basics.numbers import Exact
 from ...basics.text import visible
-from ...queries.matrix import Matrix, exact
+from ...basics.values import choice
+from ...chain.precision.balls import to_exact
+from ...queries.matrix import Form, Matrix
 from ..documents.blocks import Math
 from ..renderers.latex import escape, formula
-from .formats import csv_lines
+from .formats import Record, csv_lines
+
+MTX_LINE = 250  # characters, so that a line stays within the format's 1,024 bytes
+DOT_FRACTION = 1000  # characters; Graphviz cannot lay out a much longer label
+
+
+def matrix_rows(matrix: Matrix) -> list[Record]:
+    return [dict(zip(matrix.targets, row, strict=True)) for row in matrix.to_fractions()]
 
 
 def _csv(matrix: Matrix, about: list[str]) -> Iterator[str]:
-    yield csv_lines([["to" if matrix._transposed else "from", *matrix.targets]])
+    yield csv_lines([["to" if matrix.form.transposed else "from", *matrix.targets]])
     yield csv_lines(
         [label, *row] for label, row in zip(matrix.states, matrix.to_fractions(), strict=True)
     )
@@ -25,62 +37,75 @@ def _latex(matrix: Matrix, about: list[str]) -> Iterator[str]:
     header = ["", *(rf"\mbox{{{escape(label)}}}" for label in matrix.targets)]
     yield " & ".join(header) + " \\\\ \\hline\n"
     for label, row in zip(matrix.states, matrix.to_fractions(), strict=True):
-        cells = [rf"\mbox{{{escape(label)}}}", *(formula(Math(it)) for it in row)]
+        cells = [rf"\mbox{{{escape(label)}}}", *(formula(Math(entry)) for entry in row)]
         yield " & ".join(cells) + " \\\\[3pt]\n"
     yield "\\end{array}\n\\]\n"
 
 
 def _mtx(matrix: Matrix, about: list[str]) -> Iterator[str]:
+    sparse = matrix.to_scipy().tocoo()
     yield "%%MatrixMarket matrix coordinate real general\n"
-    about = [
-        *about,
-        "Entries are rounded to the nearest double.",
-        f"rows: {' '.join(matrix.states)}",
-        f"columns: {' '.join(matrix.targets)}",
-    ]
-    yield from (f"% {line}\n" for line in about)
-    yield f"{len(matrix.states)} {len(matrix.targets)} {sum(map(len, matrix._rows))}\n"
-    yield from (f"{row + 1} {column + 1} {float(it)!r}\n" for row, column, it in matrix.entries())
+    comments = [("", line) for line in [*about, "Entries are rounded to the nearest double."]]
+    comments += [("rows: ", " ".join(matrix.states)), ("columns: ", " ".join(matrix.targets))]
+    for heading, text in comments:
+        lines = textwrap.wrap(visible(text), MTX_LINE, break_on_hyphens=False)
+        yield from (f"% {heading}{line}\n" for line in lines)
+    yield f"{len(matrix.states)} {len(matrix.targets)} {sparse.nnz}\n"
+    for row, column, entry in zip(sparse.row, sparse.col, sparse.data.tolist(), strict=True):
+        yield f"{row + 1} {column + 1} {entry!r}\n"
+
+
+def _dot_string(text: str) -> str:
+    escaped = visible(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return f'"{escaped}"'
 
 
 def _dot(matrix: Matrix, about: list[str]) -> Iterator[str]:
-    title = about[0].replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-    yield f'digraph chain {{\n  label="{title}";\n  rankdir=LR;\n  node [shape=circle];\n'
-    for state in dict.fromkeys(matrix._sources + matrix._targets):
-        yield f'  "{state.label}"{" [shape=doublecircle]" if state.absorbing else ""};\n'
-    states, targets = matrix.states, matrix.targets
-    yield from (
-        f'  "{states[row]}" -> "{targets[column]}" [label="{it}"];\n'
-        for row, column, it in matrix.entries()
-    )
+    title = _dot_string(textwrap.shorten(about[0], 2 * DOT_FRACTION))
+    yield f"digraph chain {{\n  label={title};\n  rankdir=LR;\n  node [shape=circle];\n"
+    for state in dict.fromkeys(matrix.row_states + matrix.column_states):
+        yield f"  {_dot_string(state.label)}{' [shape=doublecircle]' if state.absorbing else ''};\n"
+    states, targets = (list(map(_dot_string, side)) for side in (matrix.states, matrix.targets))
+    for row, column, entry in matrix.entries():
+        label = str(entry) if len(str(entry)) <= DOT_FRACTION else f"≈{entry.decimal}"
+        yield f'  {states[row]} -> {targets[column]} [label="{label}"];\n'
     yield "}\n"
 
 
 def _prism(matrix: Matrix, about: list[str]) -> Iterator[str]:
     """A step is the action `turn` where a turn surely begins, and otherwise `roll`."""
-    if matrix._part != "P" or matrix._transposed or matrix._power != 1:
-        raise InputError(
-            "a PRISM model is the whole chain. Leave out --part, --power and --transpose."
+    if matrix.form != Form():
+        given = listing(
+            option(name, True) if name == "transpose" else option(name)
+            for name in ("part", "power", "transpose")
         )
-    states = matrix._sources
+        raise InputError(f"a PRISM model is the whole chain. Leave out {given}.")
+    states = matrix.row_states
     yield from (f"// {line}\n" for line in about)
     yield "dtmc\n\nmodule game\n"
-    yield f"  s : [0..{len(states) - 1}] init {matrix.states.index(matrix._start)};\n"
-    for index, (state, row) in enumerate(zip(states, matrix._rows, strict=True)):
+    yield f"  s : [0..{len(states) - 1}] init {matrix.states.index(matrix.start)};\n"
+    updates: list[list[str]] = [[] for _ in states]
+    for row, column, chance in matrix.entries():
+        updates[row].append(f"{_prism_number(chance)}:(s'={column})")
+    for index, state in enumerate(states):
         action = "turn" if state.turns == 1 and matrix.step != "roll" else "roll"
-        steps = " + ".join(
-            f"{_prism_number(exact(chance))}:(s'={target})" for target, chance in row.items()
-        )
-        yield f"  [{action}] s={index} -> {steps}; // {state.label}\n"
-    finished = [at for at, it in enumerate(states) if it.absorbing and it.square == matrix._last]
-    playing = sum(not state.absorbing for state in states)
-    yield f'endmodule\n\nlabel "finished" = {f"s={finished[0]}" if finished else "false"};\n'
-    yield f'\nrewards "steps"\n  s<{playing} : 1;\nendrewards\n\nrewards "turns"\n'
-    first = 0
-    for index, state in enumerate(states[:playing]):
-        if index + 1 == playing or states[index + 1].turns != state.turns:
-            yield f"  s>={first} & s<={index} : {_prism_number(exact(state.turns))};\n"
-            first = index + 1
+        yield f"  [{action}] s={index} -> {' + '.join(updates[index])}; // {visible(state.label)}\n"
+    last = matrix.subject and matrix.subject.game.board.squares
+    ends = (
+        f"s={at}"
+        for at, state in enumerate(states)
+        if state.absorbing and last in (None, state.square)
+    )
+    yield f'endmodule\n\nlabel "finished" = {" | ".join(ends) or "false"};\n'
+    yield from _prism_rewards("steps", [Fraction(not state.absorbing) for state in states])
+    yield from _prism_rewards("turns", [to_exact(state.turns) for state in states])
+
+
+def _prism_rewards(name: str, rewards: list[Fraction]) -> Iterator[str]:
+    yield f'\nrewards "{name}"\n'
+    for reward, run in groupby(range(len(rewards)), key=rewards.__getitem__):
+        states = list(run)
+        yield f"  s>={states[0]} & s<={states[-1]} : {_prism_number(Exact(reward))};\n"
     yield "endrewards\n"
 
 
@@ -100,4 +125,6 @@ WRITERS: dict[str, Callable[[Matrix, list[str]], Iterator[str]]] = {
 
 def export(matrix: Matrix, form: str, about: list[str]) -> str:
     """`about` is lines for a comment, where the format has comments."""
-    return "".join(WRITERS[form](matrix, [visible(line) for line in about]))
+    return "".join(
+        WRITERS[choice(form, "format", list(WRITERS))](matrix, [visible(line) for line in about])
+    )

@@ -1,17 +1,15 @@
-"""Records as text for programs: JSON, CSV, and the clean form of a board file."""
+"""Records as text for programs: JSON and CSV."""
 
 import csv
 import io
 import json
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, TypeAlias
 
 from ...basics.numbers import Approximate, Number, to_float
 from ...basics.text import visible
-from ...queries.compiled import CompiledGame
 
 Record: TypeAlias = dict[str, Any]
 
@@ -76,28 +74,3 @@ def to_csv(rows: Sequence[Record]) -> str:
         cells = [found[key].get("decimal") if key in found else value for key, value in row.items()]
         lines.append([*cells, *(found[key].get(part) for key, part in extras)])
     return csv_lines(lines)
-
-
-def board_file(compiled: CompiledGame, form: str) -> str:
-    """The board with every rule written out, as TOML or as JSON."""
-    board, rules = compiled.board.to_dict(), compiled.rules.to_dict()
-    if form == "json":
-        return to_json(board | {"rules": rules})
-    tables = {"ladders": board.pop("ladders"), "snakes": board.pop("snakes"), "rules": rules}
-    head = _entries({key: value for key, value in board.items() if value})
-    return "\n".join([head, *(f"[{name}]\n{_entries(it)}" for name, it in tables.items() if it)])
-
-
-def _entries(table: Record) -> str:
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
-
-
-def _toml(value: object) -> str:
-    """JSON's values are TOML's, except for tables and for escapes past 16 bits."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
-    return re.sub(
-        "[^ -~]",
-        lambda it: f"\\u{ord(it[0]):04X}" if it[0] <= "\uffff" else f"\\U{ord(it[0]):08X}",
-        json.dumps(value, ensure_ascii=False),
-    )

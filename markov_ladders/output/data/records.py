@@ -1,16 +1,42 @@
-"""Each answer as a record, with the keys that JSON and CSV promise."""
+"""Each answer as a record, with the keys that JSON promises."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from ...basics.errors import InputError
+from ...basics.numbers import integer_text
+from ...model.telling import Move
 from ...queries.absorption import Absorption
-from ...queries.comparison import Compared
+from ...queries.analysis import Analysis
+from ...queries.chain_answers import ChainAnalysis
+from ...queries.comparison import Comparison
 from ...queries.compiled import CompiledGame
+from ...queries.counts import CountSummary
+from ...queries.jumps import JumpTable
+from ...queries.length import LengthSummary
 from ...queries.matrix import Matrix
-from ...queries.summaries import Analysis, LengthSummary, OddsSummary
-from ...verification.verdict import Verdict
+from ...queries.odds import OddsSummary
+from ...queries.soundness import Soundness
+from ...queries.squares import SquareTable
+from ...queries.strategy import Strategy
+from ...verification.verdict import Verdict, Verdicts
 from .formats import Record
+
+_LENGTH_KEYS = (
+    "finish",
+    "mean",
+    "variance",
+    "sd",
+    "mean_if_finished",
+    "variance_if_finished",
+    "shortest",
+    "mode",
+)
+
+
+def _present(**parts: object) -> Record:
+    """The keys that are left out when there is nothing to say."""
+    return {key: part for key, part in parts.items() if part not in (None, [], {})}
 
 
 def game(compiled: CompiledGame) -> Record:
@@ -18,104 +44,129 @@ def game(compiled: CompiledGame) -> Record:
     return record | {"declined": compiled.declined} if compiled.rules.climb == "best" else record
 
 
-def length(it: LengthSummary) -> Record:
-    keys = "finish mean variance sd mean_if_finished variance_if_finished shortest mode".split()  # noqa: SIM905
-    record = {"unit": it.unit, "players": len(it.start), "from": it.start, "until": it.until}
-    record |= {key: getattr(it, key) for key in keys}
-    record |= {"median": it.quantiles["0.5"], "quantiles": it.quantiles}
-    if it.by:
-        record |= {"by": it.by.n, "exactly": it.by.exactly, "within": it.by.within}
-    if it.table:
-        record["table"] = [row._asdict() for row in it.table]
-    return record | {"omitted": it.omitted} if it.omitted else record
+def length(summary: LengthSummary) -> Record:
+    start = summary.start if summary.subject else list(map(str, summary.start))
+    record = {"unit": summary.unit, "players": len(start), "from": start, "until": summary.until}
+    record |= {key: getattr(summary, key) for key in _LENGTH_KEYS}
+    record |= {"median": summary.quantiles["0.5"], "quantiles": summary.quantiles}
+    if by := summary.by:
+        record |= {"by": by.n, "exactly": by.exactly, "within": by.within}
+    polynomials = zip(("numerator", "denominator"), summary.generating_function or (), strict=False)
+    return record | _present(
+        table=[row._asdict() for row in summary.table],
+        shortest_game=list(map(_turn, summary.shortest_game)),
+        generating_function={name: list(map(integer_text, own)) for name, own in polynomials},
+        omitted=summary.omitted,
+    )
 
 
-def length_row(it: LengthSummary) -> Record:
-    """For CSV, which has no place for anything nested."""
-    record = length(it)
-    flat = {
-        key: value for key, value in record.items() if not isinstance(value, dict | list | tuple)
-    }
-    return flat | {f"quantile_{share}": time for share, time in it.quantiles.items()}
+def _turn(moves: Sequence[Move]) -> Record:
+    rolls = [move.throw.total for move in moves if move.throw]
+    return {"from": moves[0].square, "rolls": rolls, "to": moves[-1].rest}
 
 
-def fields(result: object) -> Record:
-    return {key: value for key, value in vars(result).items() if value is not None}
-
-
-def odds_rows(it: OddsSummary) -> list[Record]:
-    if it.orders is not None:
-        return [{"order": ",".join(map(str, order)), "chance": p} for order, p in it.orders.items()]
-    return [
-        {"seat": seat + 1, "from": it.start[seat], "win": it.win[seat]}
-        | {f"place_{place}": chance for place, chance in enumerate(places, start=1)}
-        for seat, places in enumerate(it.places)
-    ]
+def count(summary: CountSummary) -> Record:
+    starts, table = summary.subject.starts, [row._asdict() for row in summary.table]
+    record = {"of": summary.of, "players": len(starts), "from": starts, "mean": summary.mean}
+    return record | _present(variance=summary.variance, none=summary.none, table=table)
 
 
 def absorption(ends: Absorption) -> Record:
     return {"absorbed": ends, "never": ends.never}
 
 
-def odds(it: OddsSummary) -> Record:
-    record: Record = {"players": len(it.start), "from": it.start, "roll_off": it.roll_off}
-    record |= {"win": it.win, "nobody": it.nobody, "places": it.places}
-    if it.orders is not None:
-        record["orders"] = {
-            ",".join(map(str, order)): chance for order, chance in it.orders.items()
-        }
-    return record
+def odds(summary: OddsSummary) -> Record:
+    starts, orders = summary.subject.starts, summary.orders or {}
+    record: Record = {"players": len(starts), "from": starts, "roll_off": summary.roll_off}
+    record |= {"win": summary.win, "nobody": summary.nobody, "places": summary.places}
+    return record | _present(orders={",".join(map(str, order)): p for order, p in orders.items()})
 
 
-def analysis(it: Analysis) -> Record:
-    record = {
-        "turns": length(it.turns),
-        "rolls": length(it.rolls),
-        "absorb": absorption(it.absorption),
-        "odds": {players: odds(each) for players, each in it.odds.items()},
+def analysis(found: Analysis) -> Record:
+    return {
+        "turns": length(found.turns),
+        "rolls": length(found.rolls),
+        "until_end": found.until_end,
+        "absorb": absorption(found.absorption),
+        "odds": {players: odds(each) for players, each in found.odds.items()},
+    } | _present(omitted=found.omitted)
+
+
+def squares(table: SquareTable) -> Record:
+    return {
+        "unit": "turns",
+        "squares": {square: _present(**vars(row)) for square, row in table.items()},
     }
-    return record | {"omitted": it.omitted} if it.omitted else record
 
 
-def comparison(rows: Sequence[Compared]) -> Record:
+def jumps(table: JumpTable) -> Record:
+    return {
+        "unit": "turns",
+        "mean": table.mean,
+        "jumps": {at: vars(jump) for at, jump in table.items()},
+    }
+
+
+def strategy(found: Strategy) -> Record:
+    choices = {label: row._asdict() for label, row in found.items()}
+    return {"unit": "turns", "mean": found.mean, "strategy": choices}
+
+
+def soundness(warnings: Soundness) -> Record:
+    return {"warnings": warnings}
+
+
+def comparison(found: Comparison) -> Record:
     return {
         "rows": [
-            {"label": it.label, "best": it.best, **length(it.summary), **game(it.compiled)}
-            for it in rows
+            {"label": row.label, "best": row.best, **length(row.length), **game(row.subject.game)}
+            for row in found.rows
         ]
     }
 
 
-def matrix(it: Matrix) -> Record:
-    record: Record = {
-        "step": it.step,
-        "part": it._part,
-        "power": it._power,
-        "transposed": it._transposed,
-        "states": it.states,
-    }
-    if it._part == "R":
-        record["targets"] = it.targets
-    return record | {"entries": [(row, column, str(p)) for row, column, p in it.entries()]}
+def chain(found: ChainAnalysis) -> Record:
+    return {
+        "states": list(map(str, found.states)),
+        "from": str(found.start),
+        "classes": [
+            each._asdict() | {"states": list(map(str, each.states))} for each in found.classes
+        ],
+        "steps": found.steps,
+        "absorbed": found.absorbed,
+        "stationary": found.stationary,
+    } | _present(
+        length=found.length and length(found.length),
+        after=found.after,
+        here=found.here,
+        omitted=found.omitted,
+    )
 
 
-def verdict(it: Verdict) -> Record:
+def matrix(found: Matrix) -> Record:
+    record: Record = {"step": found.step, **found.form._asdict(), "states": found.states}
+    if found.form.part in "RB":
+        record["targets"] = found.targets
+    return record | {"entries": [(row, column, str(p)) for row, column, p in found.entries()]}
+
+
+def verdict(found: Verdict) -> Record:
     keys = "pvalue", "alpha", "games", "unit", "players", "read_as", "expected_mean"
     record = {
-        "verdict": "consistent" if it.ok else "inconsistent",
-        **{key: getattr(it, key) for key in keys},
-        "tests": [asdict(test) for test in it.tests],
-        "detectable": it.detectable,
-        "detectable_in": it.detectable_in,
-        "causes": [asdict(cause) for cause in it.causes],
-        "conclusive": it.conclusive,
-        "first_wrong": it.first_wrong and asdict(it.first_wrong),
-        "notes": it.notes,
+        "verdict": "consistent" if found.ok else "inconsistent",
+        **{key: getattr(found, key) for key in keys},
+        "tests": [asdict(test) for test in found.tests],
+        "detectable": found.detectable,
+        "detectable_in": found.detectable_in,
+        "causes": [asdict(cause) for cause in found.causes],
+        "conclusive": found.conclusive,
+        "first_wrong": found.first_wrong and asdict(found.first_wrong),
+        "notes": found.notes,
     }
-    return record | {"wrong": wrong_entries(it)} if it.evidence == "matrix" else record
+    return record | {"wrong": wrong_entries(found)} if found.evidence == "matrix" else record
 
 
-def wrong_entries(it: Verdict) -> list[Record]:
+def wrong_entries(found: Verdict) -> list[Record]:
     def state(label: str) -> int | str:
         return int(label) if label.isdigit() else label
 
@@ -126,19 +177,14 @@ def wrong_entries(it: Verdict) -> list[Record]:
             "given": each.given,
             "right": each.right,
         }
-        for each in it.wrong
+        for each in found.wrong
     ]
 
 
-def submission_row(file: str, outcome: Verdict | InputError) -> Record:
-    if isinstance(outcome, InputError):
-        blank = dict.fromkeys(("games", "pvalue", "conclusive"))
-        return {"file": file, "verdict": "error", **blank, "finding": outcome.faults[0].message}
-    return {
-        "file": file,
-        "verdict": "consistent" if outcome.ok else "inconsistent",
-        "games": outcome.games,
-        "pvalue": outcome.pvalue,
-        "conclusive": outcome.conclusive,
-        "finding": outcome.diagnosis,
-    }
+def verdicts(found: Verdicts) -> Record:
+    def entry(outcome: Verdict | InputError) -> Record:
+        if isinstance(outcome, InputError):
+            return {"error": "\n".join(outcome.lines(as_flags=True))}
+        return verdict(outcome)
+
+    return {"results": [{"file": file} | entry(outcome) for file, outcome in found.results]}

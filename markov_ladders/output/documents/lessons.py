@@ -9,13 +9,15 @@ from ...teaching.exercises import Exercises
 from ...teaching.lesson import Lesson
 from ..words import Words
 from .blocks import Block, Heading, Paragraph, Space, Text
-from .games import banner, contents, picture, title
+from .board_pictures import picture
+from .games import banner, caveats, contents, title
+from .worked_rows import WorkedRows
 from .worked_solution import WorkedSolution
 
 
 def _opening(lesson: Lesson, words: Words) -> list[Block]:
     compiled = lesson.compiled
-    blocks: list[Block] = [*banner(compiled, words, alone=True), *contents(compiled, words)]
+    blocks: list[Block] = [banner(compiled, words), *caveats(lesson.subject, words), *contents(compiled, words)]
     if compiled.board.squares <= 400:
         blocks.append(picture(compiled.board, words, compiled.rules.start, compiled.declined))
     return blocks
@@ -26,17 +28,16 @@ def explanation(lesson: Lesson, words: Words, columns: bool) -> list[Block]:
         Heading(words("explain.title", name=title(lesson.compiled.board, words)), 1),
         *_opening(lesson, words),
     ]
-    written = (
-        (key, list(steps)) for key, steps in _sections(WorkedSolution(lesson, words, columns))
-    )
-    for number, (key, section) in enumerate((it for it in written if it[1]), start=1):
-        blocks += [Heading((f"{number}. ", words(f"explain.heading.{key}"))), *section]
+    steps = WorkedSolution(lesson, words, columns)
+    written = {key: steps.defining(section) for key, section in _sections(steps)}
+    for number, key in enumerate(filter(written.get, written), start=1):
+        blocks += [Heading((f"{number}. ", words(f"explain.heading.{key}"))), *written[key]]
     return blocks
 
 
 def _sections(steps: WorkedSolution) -> Iterator[tuple[str, Iterable[Block]]]:
     lesson = steps.lesson
-    yield "states", steps.states()
+    yield "states", chain(steps.states(), steps.policy())
     if not lesson.states:
         yield "answer", steps.answer()
         return
@@ -74,24 +75,28 @@ def _longest_jump_removed(steps: WorkedSolution) -> list[Block]:
 
 
 class _Exercise(NamedTuple):
-    question: Text
+    question: list[Block]
     room: int
     answer: Iterable[Block]
 
 
-def _exercises(chosen: Exercises, words: Words, columns: bool) -> Iterator[_Exercise]:
-    lesson = chosen.lesson
-    steps, label = WorkedSolution(lesson, words, columns), lesson.table.label
+def _exercises(
+    chosen: Exercises, asking: WorkedRows, steps: WorkedSolution, words: Words, columns: bool
+) -> Iterator[_Exercise]:
+    """`asking` writes the questions and `steps` the answers, so each explains its own marks."""
+    lesson, place = chosen.lesson, asking.place
 
     def ask(key: str, room: int, *answer: Iterable[Block], **values: "Text | int") -> _Exercise:
-        return _Exercise(words(f"worksheet.{key}", **values), room, chain(*answer))
+        question = asking.defining([words.paragraph(f"worksheet.{key}", **values)])
+        return _Exercise(question, room, steps.defining(chain(*answer)))
 
-    yield ask("states" if lesson.small else "states_large", 3, steps.states())
-    yield ask("row", 6, steps.row(chosen.row), square=label(chosen.row))
+    key = "states_marked" if lesson.has_marks else "states"
+    yield ask(key if lesson.small else "states_large", 3, steps.states())
+    yield ask("row", 6, steps.row(chosen.row), place=place(chosen.row))
     if chosen.overshoot is not None:
-        yield ask("overshoot", 6, steps.overshoot(chosen.overshoot), square=label(chosen.overshoot))
+        yield ask("overshoot", 6, steps.overshoot(chosen.overshoot), place=place(chosen.overshoot))
     if run := lesson.example_run:
-        yield ask("run", 8, steps.run(run), square=label(run.state))
+        yield ask("run", 8, steps.run(run), place=place(run.state))
     if lesson.small:
         yield ask("matrix_columns" if columns else "matrix_rows", 10, steps.transitions())
     if lesson.small or not lesson.example_run:
@@ -102,7 +107,7 @@ def _exercises(chosen: Exercises, words: Words, columns: bool) -> Iterator[_Exer
         times = range(len(lesson.shortest_route), chosen.by + 1)
         yield ask("by", 7, steps.finishing_by(times), count=chosen.by)
     if not lesson.small:
-        yield ask("equation", 4, steps.equations([chosen.equation]), square=label(chosen.equation))
+        yield ask("equation", 4, steps.equations([chosen.equation]), place=place(chosen.equation))
         return
     working = steps.equations(lesson.states), steps.solution(lesson.states), steps.answer()
     yield ask("mean" if steps.certain else "mean_over", 12, *working)
@@ -117,18 +122,17 @@ def _exercises(chosen: Exercises, words: Words, columns: bool) -> Iterator[_Exer
 def worksheet(chosen: Exercises, words: Words, columns: bool) -> tuple[list[Block], list[Block]]:
     """The sheet, and its key."""
     names = {"name": title(chosen.lesson.compiled.board, words), "seed": str(chosen.seed)}
-    opening = _opening(chosen.lesson, words)
+    asking, steps = WorkedRows(chosen.lesson, words), WorkedSolution(chosen.lesson, words, columns)
+    opening = [*_opening(chosen.lesson, words), *asking.defining(asking.policy())]
     sheet = [
         Heading(words("worksheet.title", **names), 1),
         Paragraph(words("worksheet.pupil")),
         *opening,
     ]
     key = [Heading(words("worksheet.key_title", **names), 1), *opening]
-    for number, (question, room, answer) in enumerate(_exercises(chosen, words, columns), start=1):
-        asked: list[Block] = [
-            Heading(words("worksheet.exercise", number=number), 3),
-            Paragraph(question),
-        ]
+    exercises = _exercises(chosen, asking, steps, words, columns)
+    for number, (question, room, answer) in enumerate(exercises, start=1):
+        asked = [Heading(words("worksheet.exercise", number=number), 3), *question]
         sheet += [*asked, Space(room)]
         key += [*asked, Heading(words("worksheet.answer", number=number), 3), *answer]
     return sheet, key

@@ -1,17 +1,17 @@
 """A verification, as a document."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ...verification.verdict import Verdict
-from ..data.formats import Record
+from ...verification.verdict import Verdict, Verdicts
+from ..data import tables
 from ..words import Words
 from .blocks import Block, Heading, Paragraph, Strong, Table, Text
 
 SHOWN_ENTRIES = 20
 
 
-def verdict_document(verdict: Verdict, words: Words) -> list[Block]:
+def verdict_answer(verdict: Verdict, words: Words) -> list[Block]:
     blocks: list[Block] = [Paragraph(verdict.read_as)] if verdict.read_as else []
     blocks += (_of_matrix if verdict.evidence == "matrix" else _of_games)(verdict, words)
     return blocks + [Paragraph(note) for note in verdict.notes]
@@ -80,7 +80,7 @@ def _of_matrix(verdict: Verdict, words: Words) -> Iterator[Block]:
             each.target,
             f"{each.given:.6g}",
             words.decimal(each.right, 6),
-            words.proof(each.right),
+            words.fraction(each.right),
         ]
         for each in wrong[:SHOWN_ENTRIES]
     ]
@@ -90,8 +90,9 @@ def _of_matrix(verdict: Verdict, words: Words) -> Iterator[Block]:
         yield _say(words, "matrix.more", count=len(wrong) - SHOWN_ENTRIES)
 
 
-def submissions_document(rows: Sequence[Record], words: Words) -> list[Block]:
+def submissions_answer(verdicts: Verdicts, words: Words) -> list[Block]:
     """A line for each file, from the rows that CSV gets too."""
+    rows = tables.verdicts(verdicts)
     counts = Counter(row["verdict"] for row in rows)
     tally = {key: counts[key] for key in ("consistent", "inconsistent")}
     cells = [

@@ -1,168 +1,27 @@
 """The steps of a worked solution. `explain` takes them all, and a worksheet's key takes some."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from heapq import nlargest
-from itertools import pairwise
 
 from ...basics.numbers import Exact, Infinite, Number
-from ...model.moves import Move
+from ...model.telling import Move
 from ...queries.matrix import Matrix
-from ...teaching.lesson import TRIAL_GAMES, Equation, Lesson, Run
+from ...teaching.lesson import TRIAL_GAMES, Equation, Lesson
 from ..words import Words
-from .blocks import (
-    Atom,
-    Block,
-    Formulas,
-    Math,
-    Paragraph,
-    Power,
-    Symbol,
-    Table,
-    Text,
-    atoms,
-    joined,
-)
+from .blocks import Atom, Block, Formulas, Math, Power, Symbol, Table, atoms
 from .matrices import grid
+from .worked_rows import MOST_MOVES, WorkedRows, abridged, summed, total_of
 
-MOST_ROWS = 12
-SERIES = atoms("1 + r + r ^2 + r ^3 + … = 1 / ( 1 − r )")
 INVERSE = Math(*atoms("N = I + Q + Q ^2 + … = ( I − Q ) ^-1"))
 
 
-def _sum(terms: Iterable[Iterable[Atom]]) -> list[Atom]:
-    return [atom for term in terms for atom in ("+", *term)][1:] or [0]
-
-
-def _abridged(rows: Sequence[Sequence[Text]], most: int) -> Sequence[Sequence[Text]]:
-    return rows if len(rows) <= most else [*rows[:most], ["…"] * len(rows[0])]
-
-
-class WorkedSolution:
+class WorkedSolution(WorkedRows):
     """If `columns`, matrices have "from" on their columns."""
 
     def __init__(self, lesson: Lesson, words: Words, columns: bool = False) -> None:
-        self.lesson, self._words, self._columns = lesson, words, columns
-        self._label = lesson.table.label
+        super().__init__(lesson, words)
+        self._columns = columns
         self.certain = not isinstance(lesson.length.mean(), Infinite)
-
-    def say(self, key: str, **values: "Text | int") -> Paragraph:
-        return Paragraph(self._words(f"explain.{key}", **values))
-
-    def _heads(self, *keys: str) -> list[Text]:
-        return [self._words(f"explain.column.{key}") for key in keys]
-
-    def _listed(self, states: Iterable[int]) -> Text:
-        return self._words.listed(map(self._label, states))
-
-    def states(self) -> Iterator[Block]:
-        lesson, board = self.lesson, self.lesson.compiled.played
-        yield self.say("markov")
-        resting = {lesson.square(state) for state in lesson.states + lesson.stuck + lesson.ends}
-        if passed := [start for start in board.jumps if start not in resting]:
-            yield self.say("no_rest", squares=self._words.listed(passed, "or"), count=len(passed))
-        if lesson.states:
-            yield self.say("in_play", states=self._listed(lesson.states), count=len(lesson.states))
-        if missing := [state for state in lesson.states if state not in lesson.rolling]:
-            yield self.say(
-                "missing", state=self._label(missing[0]), square=lesson.square(missing[0])
-            )
-        if lesson.ends:
-            yield self.say("absorbing", states=self._listed(lesson.ends), count=len(lesson.ends))
-        if lesson.stuck:
-            yield self.say("stuck", states=self._listed(lesson.stuck))
-
-    def told(self, move: Move) -> Text:
-        """What a throw does, in a phrase."""
-        words, board = self._words, self.lesson.compiled.board
-        landing, last = move.path[0] if move.path else move.rest, board.squares
-        overshoot = {"last": last, "target": move.target, "excess": move.target - last}
-        parts = [words(f"move.{move.how}", square=landing, **overshoot)]
-        parts += [
-            words("move.ladder" if top > foot else "move.snake", square=top)
-            for foot, top in pairwise(move.path)
-        ]
-        if not move.ends_turn:
-            parts.append(words("move.again"))
-        elif move.path and move.rest in board.traps:
-            parts.append(words("move.trap"))
-        elif move.path and move.rest in board.miss_turn and move.rest != board.squares:
-            parts.append(words("move.misses"))
-        return joined(parts, ", ")
-
-    def _chances(self, row: Mapping[int, Number], label: bool = True) -> Table:
-        """A row of chances, laid out down the page if it is long."""
-        names = [self._label(at) if label else str(at) for at in row]
-        values = [self._words.value(chance) for chance in row.values()]
-        square, chance = self._heads("square", "chance")
-        if len(row) <= MOST_ROWS:
-            return Table([square, *names], [[chance, *values]])
-        chances = [float(it) for it in row.values()]
-        likeliest = sorted(nlargest(MOST_ROWS - 2, range(len(row)), key=chances.__getitem__))
-        rest = self._words("list.more", count=len(row) - len(likeliest))
-        return Table(
-            [square, *(names[at] for at in likeliest), rest],
-            [[chance, *(values[at] for at in likeliest), "…"]],
-        )
-
-    def row(self, state: int) -> Iterator[Block]:
-        """One row of the matrix, roll by roll."""
-        lesson = self.lesson
-        moves = lesson.table.row(state)
-        yield self.say("from_square", square=self._label(state))
-        rows: list[list[Text]] = [
-            [str(it.throw.total), Math(lesson.chance(it)), self.told(it), self._label(it.next)]
-            for it in moves
-        ]
-        yield Table(self._heads("throw", "chance", "what", "rests"), _abridged(rows, 40), "rrlr")
-        if not lesson.has_run(state):
-            yield self.say("gather")
-        elif lesson.small:
-            yield self.say("gather_with_runs")
-        else:
-            return
-        yield self._chances(lesson.turn_row(state))
-
-    def overshoot(self, state: int) -> Iterator[Block]:
-        compiled = self.lesson.compiled
-        yield self.say(f"overshoot.{compiled.rules.overshoot}", last=compiled.board.squares)
-        yield from self.row(state)
-
-    def run(self, run: Run) -> Iterator[Block]:
-        """Extra rolls, summed as a geometric series if they can come round."""
-        lesson, words, square = self.lesson, self._words, self._label(run.state)
-        path = " → ".join([square, *(self._label(move.next) for move in run.path)])
-        if run.returns:
-            yield self.say("circle", square=square, path=path, chance=words.value(run.returns))
-            yield Formulas([Math(*SERIES, *words.equals(run.rolls[run.state]))])
-            yield self.say("series", square=square, count=len(run.rolls))
-        else:
-            yield self.say("no_circle", square=square, path=path)
-        rows: list[list[Text]] = [
-            [self._label(at), words.value(count)] for at, count in run.rolls.items()
-        ]
-        if rows[1:]:
-            yield Table(self._heads("rolling_from", "times"), _abridged(rows, MOST_ROWS))
-        row = lesson.turn_row(run.state)
-        ways = {target: self._ways(run, target) for target in row}
-        target = max(row, key=lambda it: len(ways[it]) if len(ways[it]) <= 4 else -len(ways[it]))
-        if all(map(words.is_short, run.rolls.values())) and len(ways[target]) <= MOST_ROWS:
-            yield self.say("one_entry", square=self._label(target), count=len(run.rolls))
-            yield Formulas([Math(*_sum(ways[target]), *words.equals(row[target]))])
-        yield self.say("whole_turn", square=square)
-        yield self._chances(row)
-
-    def _ways(self, run: Run, target: int) -> list[list[Atom]]:
-        lesson, ways = self.lesson, list[list[Atom]]()
-        for state, count in run.rolls.items():
-            ending = [
-                lesson.chance(it)
-                for it in lesson.table.row(state)
-                if it.ends_turn and it.next == target
-            ]
-            if ending:
-                ways.append([count, "×", sum(ending, Fraction(0))])
-        return ways
 
     def _grid(self, matrix: Matrix) -> Table:
         return grid(matrix.transpose() if self._columns else matrix, self._words, self._words.value)
@@ -177,15 +36,15 @@ class WorkedSolution:
     def _written(self, letter: str, equation: Equation) -> Math:
         terms: list[list[Atom]] = [[equation.constant]] if equation.constant else []
         terms += [
-            [*[p] * (p != 1), Symbol(letter, self._label(to))] for to, p in equation.terms.items()
+            [*[p] * (p != 1), Symbol(letter, self.label(to))] for to, p in equation.terms.items()
         ]
-        return Math(Symbol(letter, self._label(equation.state)), "=", *_sum(terms))
+        return Math(Symbol(letter, self.label(equation.state)), "=", *summed(terms))
 
     def _values(self, letter: str, values: Mapping[int, Number]) -> Formulas:
         return Formulas(
             [
-                Math(Symbol(letter, self._label(at)), *self._words.equals(it))
-                for at, it in values.items()
+                Math(Symbol(letter, self.label(at)), *self._words.equals(value))
+                for at, value in values.items()
             ]
         )
 
@@ -196,7 +55,15 @@ class WorkedSolution:
         )
         by_roll = not lesson.small and lesson.example_run is not None
         yield self.say("first_roll" if by_roll else "first_turn")
-        yield Formulas([self._written("E", lesson.length_equation(state)) for state in states])
+        yield self.length_equations(states)
+        if any(lesson.table.states.misses[states]):
+            yield self.say("missed_turn")
+        for state in () if lesson.small else states:
+            yield from self.die(state)
+
+    def length_equations(self, states: list[int]) -> Formulas:
+        equations = map(self.lesson.length_equation, states)
+        return Formulas([self._written("E", equation) for equation in equations])
 
     def solution(self, states: list[int]) -> Iterator[Block]:
         yield self.say("solved" if self.lesson.small else "solved_large")
@@ -221,16 +88,16 @@ class WorkedSolution:
             return
         for part in "QR":
             yield self.say(part.lower())
-            yield self._grid(lesson.matrix.part(part))
+            yield self._grid(lesson.part(part))
         yield self.say("n")
         yield Formulas([INVERSE])
-        inverse = lesson.matrix.part("N")
+        inverse = lesson.part("N")
         yield self._grid(inverse)
-        yield self.say(self._turned("n_sum"), square=self._label(lesson.start))
+        yield self.say(self._turned("n_sum"), square=self.label(lesson.start))
         visits = inverse.to_fractions()[lesson.states.index(lesson.start)]
         if all(map(self._words.is_short, visits)):
             total = self._words.equals(lesson.turns_in_all)
-            yield Formulas([Math(*_sum([it] for it in visits if it), *total)])
+            yield Formulas([Math(*summed([count] for count in visits if count), *total)])
 
     def _stated(self, number: Number) -> Math:
         sign, *rest = self._words.equals(number)
@@ -264,8 +131,8 @@ class WorkedSolution:
             total = Exact(equation.constant + onward)
         short = all(map(words.is_short, values.values()))
         result = words.equals(total) if short else ("≈", words.decimal(total, 5))
-        yield self.say("check", symbol=Math(Symbol("E", self._label(lesson.start))))
-        yield Formulas([Math(*_sum(terms), *result)])
+        yield self.say("check", symbol=Math(Symbol("E", self.label(lesson.start))))
+        yield Formulas([Math(*summed(terms), *result)])
         if lesson.trial is not None:
             key = "trial" if self.certain else "trial_finished"
             yield self.say(
@@ -278,18 +145,25 @@ class WorkedSolution:
         rows = [
             [
                 str(number),
-                ", ".join("–" if it.how == "miss" else str(it.throw.total) for it in moves),
+                ", ".join(map(self._thrown, moves)),
                 " → ".join(map(str, _squares(moves))),
             ]
             for number, moves in enumerate(route, start=1)
         ]
-        yield Table(self._heads("turn", "throws", "path"), _abridged(rows, 40), "rl")
+        yield Table(self._heads("turn", "throws", "path"), abridged(rows, MOST_MOVES), "rl")
+
+    def _thrown(self, move: Move) -> str:
+        names = list(self.lesson.compiled.rules.dice)
+        return total_of(move) + (f" ({names[move.throw.die]})" if move.throw and names[1:] else "")
 
     def position_distribution(self, turns: int) -> Iterator[Block]:
-        yield self.say(self._turned("whereabouts"), square=self._label(self.lesson.start))
+        yield self.say(self._turned("whereabouts"), square=self.label(self.lesson.start))
+        if self.lesson.has_marks:
+            yield self.say("by_square")
         for turn in range(1, turns + 1):
             yield self.say("after", count=turn)
-            yield self._chances(self.lesson.position_distribution(turn), label=False)
+            chances = self.lesson.position_distribution(turn)
+            yield self._chances("square", {str(square): chances[square] for square in chances})
 
     def finishing_by(self, times: Iterable[int]) -> Iterator[Block]:
         distribution, value = self.lesson.length, self._words.value
@@ -306,15 +180,21 @@ class WorkedSolution:
         end = lesson.compiled.board.jumps[jump]
         steps = WorkedSolution(other, self._words)
         yield self.say("without_ladder" if end > jump else "without_snake", start=jump, end=end)
+        if other.compiled.choices:
+            yield self.say("chosen_afresh")
         if worked and other.small:
-            yield Formulas(
-                [steps._written("E", other.length_equation(state)) for state in other.states]
-            )
+            yield from steps.policy()
+            yield steps.length_equations(other.states)
+            self.labels |= steps.labels
         yield from steps.answer()
 
     def two_players(self) -> Iterator[Block]:
         if (chance := self.lesson.first_seat) is not None:
             key = "two_capture" if self.lesson.compiled.rules.capture else "two"
+            if {1, 2} & self.lesson.compiled.rules.seats.keys():
+                yield self.say("two_seats")
+            if self.lesson.compiled.choices:
+                yield self.say("two_choosing")
             yield self.say(key, chance=self._stated(chance))
 
 

@@ -4,7 +4,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const model = data.model;
 const byId = (id) => document.getElementById(id);
 const board = document.querySelector(".board");
-const cells = new Map([...board.querySelectorAll("[data-square]")].map((it) => [+it.dataset.square, it]));
+const cells = new Map([...board.querySelectorAll("[data-square]")].map((cell) => [+cell.dataset.square, cell]));
 const plainFills = new Map([...cells].map(([square, cell]) => [square, cell.getAttribute("fill")]));
 
 const say = (key, values = {}) => data.say[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
@@ -75,8 +75,8 @@ function describe(square) {
   const turns = data.turnsLeft[square];
   let key = turns === null ? "square_maybe" : "square_status";
   if (over) key = square === data.last ? "square_last" : "square_trap";
-  const jump = square in data.jumps ? ` ${say("square_jump", { end: data.jumps[square] })}` : "";
-  byId("square-status").textContent = say(key, { square, turns, chance: data.finish[square] }) + jump;
+  const status = say(key, { square, turns, chance: data.finish[square] });
+  byId("square-status").textContent = `${status} ${data.notes[square] ?? ""}`.trim();
   const next = over ? [] : data.nextTurns[square];
   const likeliest = [...next].sort((a, b) => b[1] - a[1]).slice(0, 12).sort((a, b) => a[0] - b[0]);
   const squares = likeliest.map(([to, parts]) => `${to}\u00a0(${percent(parts)})`).join("; ");
@@ -113,19 +113,22 @@ byId("square").addEventListener("input", ({ target }) => {
 
 // Games
 
-const newGame = () => ({ state: model.start, turns: 0, column: null });
-const isOver = (game) => game.state >= model.goal || !model.hopeful[game.state];
+const newGame = () => ({ state: model?.start, turns: 0 });
+const isOver = (game) => !model.playing[game.state];
 let game = newGame();
 let tally;
 
+// Makes one move, and returns the sentence that tells it.
 function step(game) {
-  let column = 0;
-  for (let draw = Math.random(); column < model.chances.length - 1; column++) {
-    if ((draw -= model.chances[column]) < 0) break;
+  const moves = model.moves[game.state];
+  let index = 0;
+  for (let draw = Math.random(); index < moves.length - 1; index++) {
+    if ((draw -= moves[index][0]) < 0) break;
   }
-  game.column = model.rolls[game.state] ? column : null;
-  game.turns += model.endsTurn[game.state][column];
-  game.state = model.next[game.state][column];
+  const [, next, endsTurn, sentence] = moves[index];
+  game.turns += endsTurn;
+  game.state = next;
+  return model.sentences[sentence];
 }
 
 function record({ state, turns }) {
@@ -143,7 +146,7 @@ function drawChart() {
   const top = 1.15 * Math.max(...data.bins.map((bin) => bin[2]), ...shares);
   const x = (index) => 62 + (570 * index) / data.bins.length;
   const y = (share) => 220 - (210 * share) / top;
-  const rise = [1, 2, 5, 10].map((it) => it * 10 ** Math.floor(Math.log10(top / 5))).find((it) => top / it <= 5);
+  const rise = [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(top / 5))).find((gap) => top / gap <= 5);
   chart.replaceChildren();
   for (let share = 0; share <= top; share += rise) {
     add(chart, "line", { class: "axis", x1: 62, x2: 632, y1: y(share), y2: y(share) });
@@ -181,9 +184,9 @@ byId("roll").addEventListener("click", () => {
   pause();
   if (isOver(game)) game = newGame();
   const [from, turn] = [model.squares[game.state], game.turns + 1];
-  step(game);
+  const move = step(game);
   const to = model.squares[game.state];
-  let text = say(game.column === null ? "missed" : "rolled", { turn, total: model.totals[game.column], from, to });
+  let text = say("moved", { turn, from, move });
   if (isOver(game)) {
     text += ` ${say(game.state === model.goal ? "won" : "lost", { turns: game.turns })}`;
     record(game);
@@ -211,7 +214,8 @@ byId("reset").addEventListener("click", reset);
 
 if (!data.bins.length) {
   byId("chart").style.display = byId("chart").nextElementSibling.style.display = "none";
-  byId("tally").textContent = say("unplayable");
+  byId("tally").textContent = say(model ? "unplayable" : "too_many_moves");
+  byId("roll").disabled = !model;
 }
 reset();
 describe(data.start);

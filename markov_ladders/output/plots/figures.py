@@ -1,9 +1,13 @@
 """matplotlib figures that take users' text as text, and a board drawn on one."""
 
 import io
+import math
+import os
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -13,8 +17,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from ...basics.errors import InputError, LimitError, command, option, quote
+from ...basics.numbers import Number, to_float
 from ..documents.blocks import Text, plain
 from ..drawing import INK, Drawing
 from ..words import Words
@@ -28,28 +34,85 @@ _STYLE: Any = {
     "font.size": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#E4E4E4",
     "legend.frameon": False,
 }
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+CHART_INCHES = 8, 5
 
 
-def to_bytes(build: Callable[[], Figure], form: str) -> bytes:
-    """The same figure always gives the same bytes."""
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(form)
+@contextmanager
+def styled() -> Iterator[None]:
+    """matplotlib reads some settings when a thing is drawn, and others when it is saved."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        buffer = io.BytesIO()
-        build().savefig(buffer, format=form, dpi=150, metadata=undated)
-    return buffer.getvalue()
+        yield
 
 
-def titled(title: Text, subtitle: Text, size: tuple[float, float] = (8, 5)) -> tuple[Figure, Axes]:
-    figure = Figure(size, layout="constrained")
-    axes = figure.add_subplot()
-    figure.suptitle(textwrap.fill(plain(title), int(7.5 * size[0])), fontsize=14, fontweight="bold")
-    axes.set_title(textwrap.fill(plain(subtitle), int(12 * size[0])), fontsize=9, color="#555555")
-    return figure, axes
+class RepeatableFigure(Figure):
+    """The same figure is always saved as the same bytes, and its text stays text."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+        suffix = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else ""
+        metadata = _UNDATED.get((options.get("format") or suffix).lower())
+        defaults: dict[str, Any] = {"dpi": 150, "metadata": metadata}
+        with styled():
+            if self.get_layout_engine() is not None:
+                # A layout starts from where the last one ended, so it is done once, and kept.
+                self.draw_without_rendering()
+                self.set_layout_engine(None)
+            super().savefig(fname, **defaults | options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(buffer := io.BytesIO(), format="png", dpi=100)
+        return buffer.getvalue()
+
+
+def titled(ax: Axes | None, title: Text, subtitle: Text, size: tuple[float, float]) -> Axes:
+    """The user's axes, or else those of a new figure of this size in inches."""
+    if not (ax is None or isinstance(ax, Axes)):
+        remedy = "Give one from pyplot.subplots(), or leave it out."
+        raise InputError(f"{option('ax', python=quote(ax))} is not a matplotlib Axes. {remedy}")
+    axes = ax or RepeatableFigure(size, layout="constrained").add_subplot()
+    width = size[0] if ax is None else inches(ax)[0]
+    heading = textwrap.fill(plain(title), max(int(7.5 * width), 20))
+    below = textwrap.fill(plain(subtitle), max(int(12 * width), 30))
+    axes.set_title(below, fontsize=9, color="#555555")
+    style: dict[str, Any] = {"fontsize": 14, "fontweight": "bold"}
+    if ax is None:
+        axes.figure.suptitle(heading, **style)
+    else:
+        style |= {"xycoords": axes.title, "textcoords": "offset points", "ha": "center", "va": "bottom"}
+        axes.annotate(heading, (0.5, 1), (0, 4), **style)
+    return axes
+
+
+def figure_of(axes: Axes) -> Figure:
+    figure = axes.figure.figure  # The first may be a subfigure.
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def inches(axes: Axes) -> tuple[float, float]:
+    box = axes.get_position(original=True).transformed(axes.figure.transSubfigure)
+    return box.width / axes.figure.dpi, box.height / axes.figure.dpi
+
+
+def finite(value: Number | int) -> float:
+    if math.isinf(nearest := to_float(value)):
+        remedy = f"Use {command('turns', 'length()')} to see them."
+        raise LimitError(f"these numbers are too large for an axis. {remedy}")
+    return nearest
+
+
+def chart(axes: Axes, across: Text, up: Text, words: Words) -> Axes:
+    """Axes with whole numbers across, and chances up."""
+    axes.set(xlabel=plain(across), ylabel=plain(up))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(local_ticks(words))
+    axes.yaxis.set_major_formatter(local_ticks(words, percent=True))
+    axes.grid(axis="y", color="#E4E4E4")
+    axes.set_axisbelow(True)
+    return axes
 
 
 def local_ticks(words: Words, percent: bool = False) -> FuncFormatter:

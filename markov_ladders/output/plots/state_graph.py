@@ -48,8 +48,8 @@ class StateGraph:
         return len(shown) == len(entries)
 
     def _disc(self, index: int) -> Circle:
-        state, at = self._matrix._sources[index], _xy(self._places[index])
-        colour = SPECIAL if state.label == self._matrix._start else "white"
+        state, at = self._matrix.row_states[index], _xy(self._places[index])
+        colour = SPECIAL if state.label == self._matrix.start else "white"
         disc = Circle(at, self._radius, fc=ORANGE if state.absorbing else colour, ec=INK, zorder=3)
         size = self._radius * self._inches * 52 / max(len(state.label), 2.2)
         self._axes.add_patch(disc)
@@ -58,7 +58,7 @@ class StateGraph:
 
     def _arrow(self, row: int, column: int, chance: float) -> complex:
         """Draw one step, and return where its label belongs."""
-        states, tail, head = self._matrix._sources, self._places[row], self._places[column]
+        states, tail, head = self._matrix.row_states, self._places[row], self._places[column]
         style: dict[str, Any] = {
             "color": BLUE if states[column].square >= states[row].square else RED,
             "alpha": min(0.25 + 1.5 * chance, 1),

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
 from html import escape
 from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...basics.numbers import integer_text
 from ..documents.blocks import (
@@ -27,9 +26,6 @@ from ..documents.blocks import (
     spans,
 )
 from ..drawing import Drawing, Label, Shape
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 
 def _atom(atom: Atom) -> str:
@@ -129,18 +125,14 @@ def fragment(blocks: Sequence[Block]) -> str:
     return "\n".join(map(_block, blocks))
 
 
-@cache
-def _templates() -> "Environment":
+def page(template: str, **values: Any) -> str:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     loader = FileSystemLoader(Path(__file__).parents[1] / "pages")
-    return Environment(
+    templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True
     )
-
-
-def page(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(values)
+    return templates.get_template(template).render(values)
 
 
 def render(blocks: Sequence[Block], language: str) -> str:

@@ -83,6 +83,17 @@ class Draft:
         self.settings.setdefault("special", {})[as_whole(square) or square] = effect
         self.lines["special"] = self.lines["special", as_whole(square)] = line
 
+    def seat_rule(self, seat: str, rule: str, line: int | None) -> None:
+        """One seat's rule, written as start=7."""
+        self.ledger.use(line)
+        if not isinstance(self.settings.setdefault("seats", []), list):
+            self.settings["seats"] = [self.settings["seats"]]
+        self.settings["seats"].append(f"{seat}:{rule}")
+        name = rule.partition("=")[0].strip().replace("-", "_")
+        if ("seats", as_whole(seat), name) in self.lines:
+            self.fault(f"seat {seat} is given {quote(name)} twice. Keep one.", line)
+        self.lines["seats"] = self.lines["seats", as_whole(seat), name] = line
+
     def add_title(self, text: str, line: int) -> None:
         """The first title names the board, so it needs a note only if it might be a jump."""
         if self.title or sum(word.isdigit() for word in words_of(text)) > 1:

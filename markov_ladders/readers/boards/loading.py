@@ -1,6 +1,6 @@
 """A board and its rules from a name, files or flags alone, with every fault found in one go."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike, fspath
 from os.path import isfile
 from pathlib import Path
@@ -17,6 +17,7 @@ from .draft import Draft
 from .forms import read_draft
 from .sizes import USUAL_SQUARES, side_hint
 from .structured import read_tree
+from .words import NESTED
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parents[2].glob("boards/*.toml"))}
 
@@ -179,10 +180,25 @@ def _merged_settings(drafts: Sequence[Draft]) -> dict[str, Any]:
     return settings | flags
 
 
+def _widening(subject: Hashable) -> list[Hashable]:
+    """A fault in a seat's rule is placed at that rule, or else at the seat, or else at `seats`."""
+    is_nested = isinstance(subject, tuple) and subject[0] in NESTED
+    return (
+        [subject, subject[:2], subject[0]]
+        if isinstance(subject, tuple) and is_nested
+        else [subject]
+    )
+
+
 def _refuse_with_lines(drafts: Sequence[Draft], faults: Sequence[Fault]) -> None:
     for fault in faults:
-        draft = next((draft for draft in drafts[::-1] if fault.subject in draft.lines), drafts[0])
-        line = draft.lines.get(fault.subject) or 0
+        found = (
+            (draft, draft.lines[subject] or 0)
+            for subject in _widening(fault.subject)
+            for draft in drafts[::-1]
+            if subject in draft.lines
+        )
+        draft, line = next(found, (drafts[0], 0))
         place = draft.source.place(line) if line else ""
         draft.faults.append((line, Fault(fault.message, place=place)))
     by_line = (sorted(draft.faults, key=lambda located: located[0]) for draft in drafts)

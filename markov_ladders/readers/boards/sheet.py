@@ -9,8 +9,11 @@ from ...spec.effects import is_effect
 from ..names import plain
 from ..tables import Row
 from .draft import Draft, Part
-from .typed import is_date, is_title, read_jumps
+from .typed import SEAT_RULE, is_date, is_title, read_jumps
 from .words import KEYS, KINDS, SETTINGS, field, names_both_ends
+
+_LISTS = ("traps", "miss_turn", "choose_die")  # settings that may fill several cells
+_EFFECT_COLUMNS = ("effect", "special")
 
 
 class _Column(NamedTuple):
@@ -30,10 +33,18 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
         elif key in ("ladders", "snakes", "special") and len(filled) == 1:
             kind = KINDS.get(key)
             draft.ledger.use(line)
-        elif key in SETTINGS and filled[1:] and (not filled[2:] or key in ("traps", "miss_turn")):
+        elif (
+            len(filled) == 2
+            and plain(filled[0]) == "square"
+            and plain(filled[1]) in _EFFECT_COLUMNS
+        ):
+            draft.ledger.use(line)
+        elif seat := SEAT_RULE.fullmatch(":".join(filled)):
+            draft.seat_rule(seat[1], seat[2], line)
+        elif key in SETTINGS and filled[1:] and (not filled[2:] or key in _LISTS):
             draft.set(key, filled[1:] if filled[2:] else filled[1], line)
-        elif len(filled) == 2 + (key == "special") and _is_special(*filled[-2:]):
-            draft.effect(filled[-2], filled[-1], line)
+        elif special := _special(filled):
+            draft.effect(*special, line)
         elif columns:
             _read_row(draft, columns, cells, kind, line, numbered)
             numbered += 1
@@ -51,8 +62,13 @@ def read_sheet(draft: Draft, rows: Iterable[Row], kind: str | None = None) -> No
             _read_bare_row(draft, filled, kind, line)
 
 
-def _is_special(square: str, effect: str) -> bool:
-    return as_whole(square) is not None and is_effect(effect) and plain(effect) not in KINDS
+def _special(cells: list[str]) -> tuple[str, str] | None:
+    """The square and the effect of a row, whose kind may be given as "special"."""
+    others = [cell for cell in cells if cell.lower() != "special"] if len(cells) == 3 else cells
+    if len(others) != 2 or as_whole(others[0]) is None:
+        return None
+    square, effect = others
+    return (square, effect) if is_effect(effect) and plain(effect) not in KINDS else None
 
 
 def _is_caption(cells: list[str]) -> bool:
@@ -69,7 +85,7 @@ def _header(draft: Draft, cells: list[str], line: int) -> list[_Column]:
     seen = set()
     for column in columns:
         if column.meaning in (None, "note"):
-            if column.name:
+            if column.name and plain(column.name) not in _EFFECT_COLUMNS:
                 draft.pass_over_part(column.name, "column", line)
         elif column[1:] in seen:
             draft.fault(f"two columns give the jump's {column.meaning}. Keep one.", line)
@@ -87,6 +103,8 @@ def _read_row(
             continue
         if column.meaning:
             groups.setdefault(column.kind, []).append(Part(column.name, column.meaning, cell))
+        elif plain(column.name) in _EFFECT_COLUMNS:
+            draft.pass_over_part(column.name, "column", line)
         elif not column.name and not (at == 0 and as_whole(cell) in (index, index + 1)):
             message = f'{quote(cell)} is in a column with no name. Remove it, or head it "note".'
             return draft.fault(message, line)

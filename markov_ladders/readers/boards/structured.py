@@ -1,6 +1,5 @@
 """A board from a tree: a file of ours, someone else's configuration, or a program's tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -197,9 +196,8 @@ def _read_setting(draft: Draft, entry: Entry, foreign: bool) -> None:
         draft.lines |= {
             (key, as_whole(number.value), rule.text): rule.line for rule, _ in part.children()
         }
-    if isinstance(value, Pairs):
-        [(repeated, _)] = Counter(name for name, _ in value).most_common(1)
-        draft.fault(f"{quote(repeated)} is given twice in {key}. Keep one.", entry.line)
+    if repeated := _repeated_key(entry.node):
+        draft.fault(f"{quote(repeated.value)} is given twice in {key}. Keep one.", repeated.line)
     elif key == "name" and not isinstance(value, dict | list):
         draft.set(key, "" if value is None else entry.node.text, entry.line)
     elif foreign and plain(entry.name) == "dice" and as_whole(value) in (1, 2, 3):
@@ -209,6 +207,16 @@ def _read_setting(draft: Draft, entry: Entry, foreign: bool) -> None:
         )
     elif not (key == "columns" and draft.settings.get(key) == as_whole(value)):
         draft.set(key, value, entry.line)
+
+
+def _repeated_key(node: Node, depth: int = 4) -> Node | None:
+    """The first key that a table repeats, or one of the tables in it."""
+    seen = set()
+    for key, part in node.children() if depth and isinstance(node.value, Pairs) else ():
+        if repeated := key if key.text in seen else _repeated_key(part, depth - 1):
+            return repeated
+        seen.add(key.text)
+    return None
 
 
 def _means_something_else(key: str, value: Any) -> bool:

@@ -36,13 +36,14 @@ _SPECIAL = re.compile(
     r"(?i:(?:special|square):? *)?(?P<square>\d+) *+(?P<sign>[:=]|->)? *+"
     r"(?P<effect>[\"']?[A-Za-z].*)"
 )
+SEAT_RULE = re.compile(r"(?i:seats?):? *+(\d{1,20}) *+: *+([\w-]++ *+=[^:]*+)")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 
 
 def read_typed(draft: Draft, lines: Sequence[Line], kind: str | None = None) -> Pairs:
     """It returns the settings that are not ours, as in ITERATIONS=1000."""
     _refuse_prose(draft, lines[:60])
-    started, foreign = False, []
+    started, foreign, heading = False, [], None
     for number, line in lines:
         text = _without_bullet(line)
         label = _LABEL.fullmatch(text)
@@ -50,15 +51,19 @@ def read_typed(draft: Draft, lines: Sequence[Line], kind: str | None = None) -> 
         key = KEYS.get(plain(name))
         if size := _SIZE.fullmatch(text):
             draft.set("squares", size[1] or size[2], number)
-        elif (special := _SPECIAL.fullmatch(text)) and _is_special(special):
+        elif seat := SEAT_RULE.fullmatch(text):
+            draft.seat_rule(seat[1], seat[2], number)
+        elif (special := _SPECIAL.fullmatch(text)) and (
+            heading == "special" or _is_special(special)
+        ):
             draft.effect(special["square"], special["effect"].strip("\"'"), number)
         elif key == "special" and not rest:
-            kind = None
+            kind, heading = None, key
             draft.ledger.use(number)
         elif key in SETTINGS and rest:
             draft.set(key, rest.strip("\"'"), number)
         elif key in ("ladders", "snakes", "jumps", "rules", "board"):
-            kind = KINDS.get(key)
+            kind, heading = KINDS.get(key), key
             draft.ledger.use(number)
             if count or (rest or "").isdigit():
                 draft.ledger.pass_over(f"the count of {key}", number)

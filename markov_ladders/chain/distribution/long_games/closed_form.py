@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import acb, acb_poly, acb_series, arb, arb_series, ctx, fmpz_poly
 
-from ...precision.ladder import give_or_take
+from ...precision.balls import give_or_take
 from ..generating import GeneratingFunction
 from ..stepping import Snapshot
 from .roots import roots
@@ -27,27 +27,22 @@ class Pole:
     """
 
     root: acb
-    now: dict[int, list[acb]]
-    alive: dict[int, list[acb]]
+    pmf: dict[int, list[acb]]
+    pending: dict[int, list[acb]]
 
     def pairs(self, start: int) -> Iterator[tuple[acb, acb]]:
-        return zip(self.now[start], self.alive[start], strict=True)
+        return zip(self.pmf[start], self.pending[start], strict=True)
 
     def mass(self, time: int, first: int) -> arb:
         """A bound on the sum of t^2 times this part of p(t), from a time on, over all starts."""
         modulus, total = abs(self.root).upper(), arb(0)
-        for coefficients in self.now.values():
+        for coefficients in self.pmf.values():
             for k, coefficient in enumerate(coefficients):
                 ratio = modulus * (1 + arb(1) / time) ** (k + 2)  # of each term to the one before
                 if not ratio < 1:
                     return arb("inf")
                 total += abs(coefficient) * arb(time) ** (k + 2) / math.factorial(k) / (1 - ratio)
         return total * modulus ** (time - first)
-
-
-def seconds(degree: int, bits: int) -> float:
-    """An estimate for a `ClosedForm`."""
-    return 0.01 + 1e-7 * degree**2 * (degree + 300) * (0.5 + math.pow(bits / 2000, 1.5))
 
 
 class ClosedForm:
@@ -57,8 +52,8 @@ class ClosedForm:
         self.first = max(function.length - 1 - degree, 0) + 1
         denominator = _Expander(function.denominator.coeffs()[::-1])
         numerators = {
-            start: _Expander([top[k] for k in reversed(range(degree + self.first))])
-            for start, top in function.numerators.items()
+            start: _Expander([above[k] for k in reversed(range(degree + self.first))])
+            for start, above in function.numerators.items()
         }
         with ctx.workprec(bits):
             self.poles = [
@@ -66,33 +61,33 @@ class ClosedForm:
                 for root, count in roots(denominator.poly, bits)
             ]
 
-    def moment(self, start: int, time: int) -> Snapshot:
+    def snapshot(self, start: int, time: int) -> Snapshot:
         """The walk at a time from `first` on."""
         elapsed = time - self.first
         with ctx.workprec(self.bits):
-            now, alive, tiny = arb(0), arb(0), arb((1, -self.bits))
+            pmf, pending, tiny = arb(0), arb(0), arb((1, -self.bits))
             sizes = [abs(pole.root).upper() ** elapsed for pole in self.poles]
             floor = max((size.mid() for size in sizes), default=tiny) * tiny
             for pole, size in zip(self.poles, sizes, strict=True):
                 term = pole.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
                 for k, (own, tail) in enumerate(pole.pairs(start)):
-                    now, alive = now + (own * term).real, alive + (tail * term).real
+                    pmf, pending = pmf + (own * term).real, pending + (tail * term).real
                     term = term * (elapsed - k) / (k + 1)
-            return self._moment(start, now, alive)
+            return self._snapshot(start, pmf, pending)
 
     @cached_property
     def error(self) -> arb:
         """What rounding leaves of a chance at `first`, when the most terms cancel."""
-        chances = (self.moment(start, self.first).alive for start in self.function.numerators)
+        chances = (self.snapshot(start, self.first).pending for start in self.function.numerators)
         return sum((arb(chance).rad() for chance in chances), arb(0))
 
     def cancellation(self) -> arb:
         """The sum of the tail's terms, taken without their signs."""
-        return sum((abs(c[0]) for pole in self.poles for c in pole.alive.values()), arb(0))
+        return sum((abs(c[0]) for pole in self.poles for c in pole.pending.values()), arb(0))
 
-    def _moment(self, start: int, now: Any, alive: Any) -> Snapshot:
+    def _snapshot(self, start: int, pmf: Any, pending: Any) -> Snapshot:
         finish = self.function.finish(start)
-        return Snapshot(now, arb(finish) - alive, arb(1 - finish) + alive, alive)
+        return Snapshot(pmf, arb(finish) - pending, arb(1 - finish) + pending, pending)
 
     def smooth(self, start: int, around: arb, low: int, high: int) -> Snapshot:
         """Taylor series in t about `around`, which hold at each whole time from low to high.
@@ -114,11 +109,11 @@ class ClosedForm:
                 else:
                     sums = [total + shape * c for total, c in zip(sums, pair, strict=True)]
                     shape = shape * (elapsed - k) / (k + 1)
-        now, alive = (
+        pmf, pending = (
             arb_series([c.real for c in total.coeffs()]) + give_or_take(0, noise)
             for total, noise in zip(sums, noises, strict=True)
         )
-        return self._moment(start, now, alive)
+        return self._snapshot(start, pmf, pending)
 
 
 class _Expander:
@@ -143,11 +138,11 @@ def _pole(
     """Expand top / bottom and w top / ((1 - w) bottom) about the root, and read the residues."""
     below = denominator.about(root, 2 * multiplicity)[multiplicity:]
     pole, twice = Pole(root, {}, {}), 1 if root.imag == 0 else 2
-    for start, top in numerators.items():
-        now = _divide(top.about(root, multiplicity), below)
-        shifted = [root * now[k] + (now[k - 1] if k else 0) for k in range(multiplicity)]
-        alive = _divide(shifted, [1 - root, acb(-1)] + [acb(0)] * multiplicity)
-        for table, series in ((pole.now, now), (pole.alive, alive)):
+    for start, above in numerators.items():
+        pmf = _divide(above.about(root, multiplicity), below)
+        shifted = [root * pmf[k] + (pmf[k - 1] if k else 0) for k in range(multiplicity)]
+        pending = _divide(shifted, [1 - root, acb(-1)] + [acb(0)] * multiplicity)
+        for table, series in ((pole.pmf, pmf), (pole.pending, pending)):
             table[start] = [twice * c / root**k for k, c in enumerate(reversed(series))]
     return pole
 

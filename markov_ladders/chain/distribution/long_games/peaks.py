@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from flint import arb
 
-from ....basics.errors import LimitError
+from ....basics.errors import TooCostly
 from ...precision.ladder import series_of
 
 Expansion: TypeAlias = Callable[[arb, int, int], Any]
@@ -43,7 +43,7 @@ def highest(
         _, low, high = heappop(waiting)
         add(low, (low + high) // 2)
         add((low + high) // 2 + 1, high)
-    raise LimitError("the chances rise and fall too often for the likeliest length to be proven.")
+    raise TooCostly.of("the chances rise and fall too often for the likeliest length to be proven.")
 
 
 def _ceiling(expand: Expansion, low: int, high: int, order: int) -> arb:

@@ -1,7 +1,7 @@
 """Every root of an integer polynomial, each alone in a proven ball.
 
 FLINT's own search starts from the unit circle, and crawls when all the roots huddle near 1, as they
-do when a piece seldom moves. This one is Aberth's iteration, started about the roots' centre.
+do when a walk seldom moves. This one is Aberth's iteration, started about the roots' centre.
 The proof is Newton's: within degree * |f / f'| of any point there is a root.
 """
 
@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
 
-from ....basics.errors import LimitError
+from ....basics.errors import TooCostly
 from ....basics.progress import task
 from ...weighted import Array
 
@@ -37,9 +37,7 @@ def _simple(poly: fmpz_poly, bits: int) -> list[acb]:
     with task("Finding the roots") as report:
         while balls is None:
             if precision > 16 * bits:
-                raise LimitError(
-                    "the roots of this game's generating function are too close to part."
-                )
+                raise TooCostly.of("the roots of the generating function are too close to part.")
             with ctx.workprec(precision):
                 rounded = acb_poly([+coefficient for coefficient in shifted.coeffs()])
                 _improve(rounded, points)
@@ -53,7 +51,7 @@ def _simple(poly: fmpz_poly, bits: int) -> list[acb]:
 def _first_guesses(poly: acb_poly) -> list[acb]:
     """On circles, whose radii are the slopes of the upper hull of the coefficients' logarithms."""
     middles = enumerate(coefficient.mid() for coefficient in poly.coeffs())
-    hull = _upper_hull([(k, float(abs(it).mid().log())) for k, it in middles if it != 0])
+    hull = _upper_hull([(k, float(abs(c).mid().log())) for k, c in middles if c != 0])
     guesses = [acb(0)] * hull[0][0]
     for first, second in pairwise(hull):
         count, log_radius = second[0] - first[0], -_slope(first, second)

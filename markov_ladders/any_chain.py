@@ -1,0 +1,204 @@
+"""The front door for chains that are not boards."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+from warnings import warn
+
+from flint import fmpq
+
+from .basics.errors import Note
+from .basics.numbers import Number
+from .basics.values import is_frame
+from .chain.precision.balls import Real
+from .chain.precision.ladder import Precision, evaluate
+from .queries import chain_answers
+from .queries.absorption import Absorption
+from .queries.chain_answers import ChainAnalysis, StateClass
+from .queries.compiled import accuracy
+from .queries.exploring import ExploredProcess, explore
+from .queries.labelled_chain import LabelledChain
+from .queries.length import Length
+from .queries.matrix import Matrix
+
+if TYPE_CHECKING:
+    from .readers.chains import ReadChain
+
+
+class Chain:
+    """A finite Markov chain. Make one with `from_matrix`, `from_file` or `explore`.
+
+    `start` is the first state unless it is given. `exact` and `digits` are as for a `Game`. A float
+    means the simplest fraction that rounds to it, so 0.1 is 1/10.
+
+    >>> ruin = Chain.explore(1, lambda n: {n + 1: 2 / 3, n - 1: 1 / 3} if 0 < n < 4 else {})
+    >>> ruin.absorption()[4], ruin.length(start=2).mean()
+    (Fraction(8, 15), Fraction(18, 5))
+    """
+
+    def __init__(self, labelled: LabelledChain) -> None:
+        self._chain = labelled
+
+    @classmethod
+    def from_matrix(
+        cls,
+        rows: Any,
+        states: Iterable[Hashable] | None = None,
+        *,
+        normalize: bool = False,
+        transpose: bool = False,
+    ) -> "Chain":
+        """From lists, a dict of dicts, numpy, scipy.sparse or a DataFrame. A row of zeros absorbs.
+
+        States count from 0, unless `states` or the table names them. A row must sum to 1, unless
+        `normalize` scales it. With `transpose`, a step goes from a column to a row.
+        """
+        from .readers.chains import chain_of
+        from .readers.matrices import matrix_of
+
+        matrix = matrix_of(rows)
+        if states is None and matrix.row_labels and not transpose:
+            keys = (
+                rows.index
+                if is_frame(rows)
+                else [*rows, *(to for row in rows.values() for to in row)]
+            )
+            own = {str(key): key for key in keys}
+            states = [own[label] for label in matrix.row_labels]
+        return cls._of(chain_of(matrix, states, normalize, transpose), "")
+
+    @classmethod
+    def from_file(
+        cls, path: str | PathLike[str], *, normalize: bool = False, transpose: bool = False
+    ) -> "Chain":
+        """From a matrix or a list of edges: CSV, xlsx, JSON, typed text or Matrix Market."""
+        from .readers.chains import chain_of
+        from .readers.matrices import read_matrix
+        from .readers.source import opened
+
+        with opened(path) as source:
+            return cls._of(chain_of(read_matrix(source), None, normalize, transpose), source.name)
+
+    @classmethod
+    def _of(cls, read: "ReadChain", name: str) -> "Chain":
+        for note in read.notes:
+            warn(Note(note), stacklevel=3)
+        return cls(LabelledChain.of_chances(read.states, read.rows, name))
+
+    @classmethod
+    def explore(cls, start: Hashable, step: Callable[[Any], Mapping[Any, Any]]) -> "Chain":
+        """All that `start` can reach. `step(state)` gives {next state: chance}, or {} to absorb."""
+        return cls(explore(start, step))
+
+    @classmethod
+    def best_policy(
+        cls,
+        start: Hashable,
+        actions: Callable[[Any], Mapping[Any, Mapping[Any, Any]]],
+        *,
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> "Policy":
+        """The choices that absorb in the fewest expected steps. A tie goes to the first action.
+
+        `actions(state)` gives {action: {next state: chance}}, or {} to absorb.
+
+        >>> moves = {"walk": {"half way": 1}, "jump": {"home": 0.6, "out": 0.4}}
+        >>> actions = {"out": moves, "half way": {"walk": {"home": 1}}, "home": {}}
+        >>> policy = Chain.best_policy("out", actions.get)
+        >>> policy.choice["out"], policy.mean["out"]
+        ('jump', Fraction(5, 3))
+        """
+        process = ExploredProcess(start, actions)
+
+        def means(precision: Precision) -> list[Real]:
+            best = process.best
+            found = (
+                dict(
+                    zip(
+                        process.deciding, best.values(best.actions.tolist(), precision), strict=True
+                    )
+                )
+                if best
+                else {}
+            )
+            return [found.get(place, fmpq(0)) for place in range(len(process.states))]
+
+        mean = dict(zip(process.states, evaluate(means, accuracy(exact, digits)), strict=True))
+        return Policy(process.choices(), mean, cls(process.chain()))
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        return self._chain.states
+
+    def __repr__(self) -> str:
+        return f"<Chain of {len(self.states):,} states, {len(self._chain.absorbing):,} absorbing>"
+
+    def absorption(
+        self,
+        *,
+        start: object = None,
+        stop_at: object = (),
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> Absorption:
+        """The chance of ending in each absorbing state. The states in `stop_at` absorb too."""
+        return chain_answers.absorption(
+            self._chain.stopping_at(stop_at), start, accuracy(exact, digits)
+        )
+
+    def length(
+        self,
+        *,
+        start: object = None,
+        stop_at: object = (),
+        exact: bool | None = None,
+        digits: int | None = None,
+    ) -> Length:
+        """The steps until absorption."""
+        return chain_answers.length(
+            self._chain.stopping_at(stop_at), start, accuracy(exact, digits)
+        )
+
+    def classes(self) -> list[StateClass]:
+        """The communicating classes, each with `states`, `closed` and `period`."""
+        return chain_answers.classes(self._chain)
+
+    def stationary(
+        self, *, exact: bool | None = None, digits: int | None = None
+    ) -> list[dict[Hashable, Number]]:
+        """For each closed class, the stationary chance of each of its states.
+
+        >>> Chain.from_matrix([[0.9, 0.1], [0.5, 0.5]], ["sun", "rain"]).stationary()
+        [{'sun': Fraction(5, 6), 'rain': Fraction(1, 6)}]
+        """
+        return chain_answers.stationary(self._chain, accuracy(exact, digits))
+
+    def matrix(self) -> Matrix:
+        """The transition matrix, in the order of `states`."""
+        return self._chain.matrix()
+
+    def analyze(
+        self,
+        *,
+        start: object = None,
+        stop_at: object = (),
+        by: int | str | None = None,
+        after: int | str | None = None,
+        exact: bool | None = None,
+        digits: int | str | None = None,
+    ) -> ChainAnalysis:
+        """All that the `chain` command shows. `by` and `after` are numbers of steps."""
+        return chain_answers.analyze(
+            self._chain.stopping_at(stop_at), start, by, after, accuracy(exact, digits)
+        )
+
+
+@dataclass(frozen=True)
+class Policy:
+    """By state, the best `choice` and the `mean` steps left. `chain` makes those choices."""
+
+    choice: dict[Hashable, Hashable]
+    mean: dict[Hashable, Number]
+    chain: Chain

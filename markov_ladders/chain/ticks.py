@@ -1,0 +1,119 @@
+"""One tick of a chain's clock, as a matrix.
+
+Split the chain's matrix into S, the edges that do not tick, and E, those that do. A tick is any
+run of S and then one edge of E:
+
+    T = (I + S + S^2 + ...) E = (I - S)^-1 E.
+
+`ScalarTick` takes the inverse by elimination, in fractions or in balls. In floats the series is
+summed as the product (I + S)(I + S^2)(I + S^4)..., in which nothing is subtracted.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx
+from scipy.sparse import csr_array, eye_array
+
+from .linear.gth import GthFactors, Scalar, Sparse, sparse_rows
+from .precision import costs
+from .precision.ladder import Precision, run
+from .weighted import Array, WeightedChain
+
+LEAK_BITS = 90  # runs are summed until less than 2^-90 of the probability is left in them
+UNIT = 2.0**-53 * 1.02  # one rounding of a double, with a margin for products of errors
+SMALL_STATES = 400  # up to here, the whole of T is worked out and rounded once
+
+
+class ScalarTick:
+    def __init__(self, chain: WeightedChain, scalar: Scalar) -> None:
+        self._runs = None if chain.ticks.all() else GthFactors(chain, ~chain.ticks, scalar)
+        self._ticks = sparse_rows(chain, chain.ticks, scalar)
+
+    def visits(self, chances: Sparse) -> Sparse:
+        """The expected visits to each state within one tick: the chances times (I - S)^-1."""
+        return self._runs.solve_left(chances) if self._runs else chances
+
+    def after(self, chances: Sparse) -> Sparse:
+        """The chance of each state, one tick after these chances."""
+        return self.ending(self.visits(chances))
+
+    def ending(self, visits: Sparse) -> Sparse:
+        following: Sparse = {}
+        for state, mass in visits.items():
+            for target, chance in self._ticks[state].items():
+                share = mass * chance
+                following[target] = following[target] + share if target in following else share
+        return following
+
+
+def _doublings(runs: Any) -> Iterator[Any]:
+    """S, S^2, S^4 and so on, while they still matter."""
+    while runs.shape[0] and runs.sum(axis=1).max() > 2.0**-LEAK_BITS:
+        yield runs
+        runs = runs @ runs
+
+
+def dense_tick(chain: WeightedChain) -> Array:
+    """T in doubles, quickly and with no bound, for a small chain."""
+    cells, states = chain.source * chain.size + chain.target, len(chain)
+    chances = (chain.weight / chain.totals[chain.source]).astype(float)
+    runs, tick = (
+        np.bincount(cells, chances * edges, states * chain.size).reshape(states, chain.size)
+        for edges in (~chain.ticks, chain.ticks)
+    )
+    for power in _doublings(runs[:, :states]):
+        tick = tick + power @ tick
+    return np.asarray(tick)
+
+
+class FloatTick:
+    """T as sparse factors of doubles, with `drift`, the relative error that one tick can add.
+
+    A sum of m products of non-negative numbers is within a relative m u of the truth, for the unit
+    roundoff u (Higham, "Accuracy and Stability of Numerical Algorithms", chapter 3). So the drift
+    is u times the roundings in each factor's entries, plus the length of its longest sum.
+    """
+
+    def __init__(self, chain: WeightedChain, precision: Precision) -> None:
+        if len(chain) <= SMALL_STATES:
+            factors, roundings = [run(lambda _: _rounded_once(chain), Precision())], 1
+        else:
+            factors, roundings = _product_of_factors(chain, precision)
+        self._factors = [csr_array(factor.T) for factor in factors]
+        self.drift = (roundings + sum(map(_widest_row, self._factors))) * UNIT
+
+    def after(self, chances: Array) -> Array:
+        for factor in self._factors:
+            chances = factor @ chances
+        return chances
+
+
+def _widest_row(matrix: csr_array) -> int:
+    return int(np.diff(matrix.indptr).max())
+
+
+def _rounded_once(chain: WeightedChain) -> csr_array:
+    with ctx.workprec(128):
+        tick = ScalarTick(chain, lambda weight, total: arb(weight) / total)
+        rows = [tick.after({state: arb(1)}) for state in range(len(chain))]
+    values = [float(chance) for row in rows for chance in row.values()]
+    columns, offsets = [target for row in rows for target in row], np.cumsum([0, *map(len, rows)])
+    return csr_array((values, columns, offsets), shape=(len(chain), chain.size))
+
+
+def _product_of_factors(chain: WeightedChain, precision: Precision) -> tuple[list[csr_array], int]:
+    """Squaring a matrix doubles the roundings in its entries, and adds those of one sum."""
+    states, parallel = len(chain), chain.graph.copy()
+    parallel.sum_duplicates()
+    entry = int(parallel.data.max())
+    factors, roundings, error = [], entry, entry
+    for power in _doublings(chain.part(~chain.ticks)[:, :states]):
+        widest = _widest_row(power)
+        precision.afford(
+            "summing the runs of steps", costs.sparse_squaring(states, power.nnz, widest)
+        )
+        factors.append(eye_array(states, format="csr") + power)
+        roundings, error = roundings + error + 1, 2 * error + widest
+    return [*factors, chain.part(chain.ticks)], roundings

@@ -1,0 +1,58 @@
+"""`markov-ladders matrix`."""
+
+from typing import Annotated
+
+from ..application import command
+from ..game_options import GameOptions
+from ..options import BoardName, Json, Output, Start, Transpose, flag, option
+from ..streams import Destination
+
+MATRIX_FORMATS = {
+    "text": ".txt",
+    "csv": ".csv",
+    "latex": ".tex",
+    "mtx": ".mtx",
+    "prism": ".prism",
+    "dot": ".dot",
+    "json": ".json",
+}
+
+
+@command(
+    "coin-9",
+    "bounce-12 --expand",
+    "coin-9 --part N --format latex",
+    "milton-bradley --step roll -o chain.prism",
+)
+def matrix(
+    game: GameOptions,
+    board: BoardName = None,
+    step: Annotated[
+        str, option("--step", "STEP", "One step is a turn (default) or a roll.")
+    ] = "turn",
+    expand: Annotated[
+        bool, flag("--expand", "Show rolling again (12+) and bouncing (103>97) as states.")
+    ] = False,
+    part: Annotated[str, option("--part", "PART", "P (default), Q, R, N or B.")] = "P",
+    power: Annotated[str, option("--power", "N", "Raise the matrix to this power.")] = "1",
+    transpose: Transpose = False,
+    form: Annotated[
+        str | None, option("--format", "FORMAT", "text, csv, latex, mtx, prism or dot.")
+    ] = None,
+    output: Output = None,
+    origin: Start = None,
+    exact: Annotated[bool, flag("--exact", "In text, print long fractions whole.")] = False,
+    json: Json = False,
+    csv: Annotated[bool, flag("--csv", "The same as --format csv.")] = False,
+) -> None:
+    """The transition matrix, in fractions."""
+    destination = Destination(output, game.files(board))
+    form = destination.format(
+        MATRIX_FORMATS, form, "json" if json else None, "csv" if csv else None
+    )
+    found = game.load(board).matrix(step, expand=expand, start=origin).part(part).power(power)
+    found = found.transpose() if transpose else found
+    if form == "text":
+        destination.show(found.document(long_fractions=exact))
+    else:
+        destination.write(found.to_json() if form == "json" else found.export(form))

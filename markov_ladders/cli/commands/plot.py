@@ -1,0 +1,1 @@
+"""`markov-ladders plot`."""

@@ -1,0 +1,185 @@
+"""A distribution of whole numbers, with the methods that `scipy.stats` would give it."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from ..basics import limits
+from ..basics.display import Result
+from ..basics.errors import InputError, quote
+from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
+from ..basics.values import as_ratio, as_whole, whole
+from ..chain.distribution.time_distribution import TimeDistribution
+from ..chain.precision.balls import Real
+from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate, evaluate_one
+from ..chain.weighted import Array
+from . import listing
+from .listing import Bin, Chances
+from .omissions import AT_A_GLANCE
+
+
+class Distribution(Result):
+    """Each figure is worked out when it is asked for. A pickle keeps only `build`."""
+
+    least_value = 1
+
+    def __init__(self, build: Callable[[], TimeDistribution], request: AccuracyRequest) -> None:
+        self._build, self._request = build, request
+
+    @cached_property
+    def _times(self) -> TimeDistribution:
+        return self._build()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_times"}
+
+    def finish(self) -> Number:
+        """The chance that it is finite: that the game finishes."""
+        return self._evaluate(lambda precision: self._times.moment(0, precision))
+
+    def mean(self) -> Number:
+        """The mean, which is infinite if the game may never finish."""
+        return self.mean_if_finished() if self._times.sure else INFINITY
+
+    def var(self) -> Number:
+        """The variance."""
+        return self.var_if_finished() if self._times.sure else INFINITY
+
+    def std(self) -> Number:
+        """The standard deviation: a fraction only if the variance is a perfect square."""
+        if not self._times.sure:
+            return INFINITY
+        return evaluate_one(
+            self._deviation, replace(self._request, exact=self._request.exact and None)
+        )
+
+    def _deviation(self, precision: Precision) -> Real:
+        variance = self._times.variance(precision)
+        if isinstance(variance, fmpq) and variance.p.is_square() and variance.q.is_square():
+            return variance.sqrt()
+        with ctx.workprec(max(ctx.prec, 4 * (self._request.digits or SHOWN_DIGITS) + 64)):
+            return arb(variance).nonnegative_part().sqrt()
+
+    def mean_if_finished(self) -> Number:
+        """The mean of the games that finish."""
+        return self._evaluate(self._finishing().mean)
+
+    def var_if_finished(self) -> Number:
+        """The variance of the games that finish."""
+        return self._evaluate(self._finishing().variance)
+
+    def _finishing(self) -> TimeDistribution:
+        if not self._times.sure and self._times.shortest is None:
+            raise InputError("no game on this board finishes, so finished games have no mean.")
+        return self._times
+
+    @overload
+    def pmf(self, n: float) -> Number: ...
+    @overload
+    def pmf(self, n: Iterable[Any]) -> Array: ...
+    def pmf(self, n: Any) -> Any:
+        """The chance of exactly n. A list or an array gives an array of floats."""
+
+        def chance(time: int | None, is_whole: bool, precision: Precision) -> Real:
+            return self._times.pmf(time, precision) if time is not None and is_whole else fmpq(0)
+
+        return self._at(n, chance)
+
+    @overload
+    def cdf(self, n: float) -> Number: ...
+    @overload
+    def cdf(self, n: Iterable[Any]) -> Array: ...
+    def cdf(self, n: Any) -> Any:
+        """The chance of at most n. At infinity it is the chance of finishing."""
+
+        def chance(time: int | None, is_whole: bool, precision: Precision) -> Real:
+            times = self._times
+            return times.moment(0, precision) if time is None else times.cdf(time, precision)
+
+        return self._at(n, chance)
+
+    @overload
+    def sf(self, n: float) -> Number: ...
+    @overload
+    def sf(self, n: Iterable[Any]) -> Array: ...
+    def sf(self, n: Any) -> Any:
+        """The chance of more than n."""
+
+        def chance(time: int | None, is_whole: bool, precision: Precision) -> Real:
+            times = self._times
+            return 1 - times.moment(0, precision) if time is None else times.sf(time, precision)
+
+        return self._at(n, chance)
+
+    def _at(self, n: Any, chance: Callable[[int | None, bool, Precision], Real]) -> Any:
+        """An array holds the Numbers themselves only if fractions or digits were demanded."""
+        if not np.ndim(n):
+            return self._evaluate(lambda precision: chance(*_floor(n), precision))
+        given, is_demanded = (
+            np.asarray(n, dtype=object),
+            self._request.exact or self._request.digits,
+        )
+        times = list(map(_floor, given.ravel()))
+        request = self._request if is_demanded else replace(self._request, exact=False)
+        found = evaluate(lambda precision: [chance(*time, precision) for time in times], request)
+        return np.array(found, dtype=object if is_demanded else float).reshape(given.shape)
+
+    def ppf(self, q: Any) -> Any:
+        """The least n whose cdf reaches q, or infinity. 0.9 means 9/10 exactly."""
+        if np.ndim(q):
+            return np.array([self.ppf(share) for share in q])
+        share = as_ratio(q)
+        if share is None or not 0 < share <= 1:
+            raise InputError(f"{quote(q)} cannot be a quantile. Use a share above 0, up to 1.")
+        return _or_infinity(
+            self._times.quantile(fmpq(*share.as_integer_ratio()), self._request.budget)
+        )
+
+    def median(self) -> int | float:
+        """The least n by which half of the games have finished, or infinity."""
+        return _or_infinity(self._times.quantile(fmpq(1, 2), self._request.budget))
+
+    def mode(self) -> int | float:
+        """The likeliest finite value, and the smallest of a tie. Infinity if there is none."""
+        return _or_infinity(self._times.mode(self._request.budget))
+
+    def shortest(self) -> int | float:
+        """The least possible value, or infinity."""
+        return _or_infinity(self._times.shortest)
+
+    def generating_function(self) -> tuple[list[int], list[int]]:
+        """The coefficients of P and of Q, from z^0 up. P(z) / Q(z) is the sum of pmf(n) z^n."""
+        return self._times.generating_function()
+
+    def table(self, by: int | None = None) -> list[Chances]:
+        """Rows of `n`, `exactly` and `within`, up to `by` or else over 99.9% of finished games."""
+        last = None if by is None else whole(by, "the last row", 0, limits.TURNS)
+        return listing.tabulate(self._times, last, self._request, self.least_value)
+
+    def histogram(self, bins: int = 16, share: str = "0.99") -> list[Bin]:
+        """At most so many bins of `low`, `high` and `chance`, over this share of finished games."""
+        return listing.histogram(self._times, whole(bins, "the bins", 1), share, AT_A_GLANCE)
+
+    def _evaluate(self, compute: Callable[[Precision], Real]) -> Number:
+        return evaluate_one(compute, self._request)
+
+
+def _or_infinity(time: int | None) -> int | float:
+    return math.inf if time is None else time
+
+
+def _floor(n: Any) -> tuple[int | None, bool]:
+    """The whole part of a length, or None for infinity, and whether that is all of it."""
+    if isinstance(n, float) and math.isinf(n):
+        return None if n > 0 else -1, False
+    value = as_ratio(n) if as_whole(n) is None else as_whole(n)
+    if value is None:
+        raise InputError(f"{quote(n)} cannot be a length of game. Use a number.")
+    if value < 0:
+        return -1, False
+    return whole(math.floor(value), "a length of game", 0, limits.TURNS), value == math.floor(value)

@@ -1,0 +1,109 @@
+"""The bounds on a game that is followed as a joint tensor."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from markov_ladders import Board, Rules
+from markov_ladders.chain.precision.ladder import Precision
+from markov_ladders.chain.ticks import UNIT
+from markov_ladders.model.capture import tensor
+from markov_ladders.model.capture.first_finisher import FirstFinisher, bound, first_finisher
+from markov_ladders.model.capture.tensor import LEAK, JointTensor, Turn
+from markov_ladders.model.capture.tensor_game import TensorGame, _Record
+from markov_ladders.queries.compiled import CompiledGame
+from markov_ladders.queries.multiplayer import pieces_of
+
+from . import ROUNDING, inside
+
+FLOATS = Precision()
+
+
+def pieces(board, **rules):
+    return pieces_of(CompiledGame(board, Rules("simple", capture=True, **rules)).players((0, 0)))
+
+
+def waits(mean):
+    """Two players, each of whose turns wins with chance 1 / mean."""
+    return pieces(Board(1), die={0: mean - 1, 1: 1})
+
+
+def with_turn_error(monkeypatch, claimed, made):
+    play = Turn.play
+    monkeypatch.setattr(Turn, "error", claimed)
+    monkeypatch.setattr(Turn, "play", lambda turn, mass: play(turn, mass * (1 + made)))
+
+
+def test_the_error_of_every_turn_is_in_the_chances_and_the_odds(monkeypatch):
+    with_turn_error(monkeypatch, claimed=1e-6, made=0.9e-6)
+    game = TensorGame(waits(2))
+    assert inside(game.cdf(10, FLOATS), 1 - Fraction(1, 2**10))
+    assert inside(game.moment(1, FLOATS), 2)
+    assert inside(game.finishers(False, FLOATS)[0,], Fraction(2, 3))
+
+
+def test_adding_up_turns_that_have_no_error_still_rounds(monkeypatch):
+    with_turn_error(monkeypatch, claimed=1e-30, made=0)
+    assert inside(TensorGame(waits(2)).cdf(60, FLOATS), 1 - Fraction(1, 2**60))
+
+
+def recorded(mean, won, left=0.0, error=0.0):
+    game = TensorGame(waits(mean))
+    game._record = _Record(won, left, error)
+    return game
+
+
+@pytest.mark.parametrize(("mean", "turns"), [(2, 30), (128, 1)])
+def test_what_is_left_at_the_end_of_a_record_may_finish_at_any_later_turn(mean, turns):
+    stay = Fraction(mean - 1, mean)
+    game = recorded(mean, [float(stay**t / mean) for t in range(turns)], float(stay**turns))
+    assert inside(game.pmf(turns + 1, FLOATS), stay**turns / mean)
+    assert inside(game.cdf(1000, FLOATS), 1 - stay**1000)
+    assert inside(game.moment(1, FLOATS), mean)
+    assert inside(game.moment(2, FLOATS), 2 * mean**2 - mean)
+
+
+def test_a_moment_has_roundings_of_its_own():
+    won = [0.1, 0.2, 0.7]
+    truth = sum(turn * Fraction(mass) for turn, mass in enumerate(won, start=1))
+    assert inside(recorded(2, won).moment(1, FLOATS), truth)
+
+
+def test_the_residual_covers_the_games_that_were_not_counted():
+    found = first_finisher(JointTensor(waits(2)), np.ones((1, 1)), tolerance=2e-5)
+    assert 1e-7 < abs(found.others[0].sum() - 2 / 3) <= found.error
+
+
+def test_the_residual_and_the_outcomes_have_roundings_of_their_own(monkeypatch):
+    """For each of 4/3 visits, there are 4 in the residual and 2 in the sums over the axes."""
+    assert bound(residual=0, visits=1, each=0) >= 4 * ROUNDING
+    with_turn_error(monkeypatch, claimed=0, made=0)
+    monkeypatch.setattr("markov_ladders.model.capture.first_finisher.PLAIN_ROUNDS", 25)
+    found = first_finisher(JointTensor(waits(2)), np.ones((1, 1)), tolerance=1e-9)
+    assert found.error >= 6 * 4 / 3 * ROUNDING + 4.0**-26
+
+
+def test_later_places_and_nobody_inherit_the_error_of_the_first_finisher():
+    """Each piece wins or is trapped at once, so each end of the game has chance 1/4."""
+    game = TensorGame(pieces(Board(2, traps=[1]), die=2))
+    others = [np.array([0.501, 0]), np.array([0, 0.25])]
+    game._solved[None] = FirstFinisher(others, abandoned=0.249, error=0.002)
+    assert inside(game.finishers(True, FLOATS)[0, 1], Fraction(1, 4))
+    assert inside(game.nobody(FLOATS), Fraction(1, 4))
+
+
+def test_the_most_expected_steps_hold_though_every_survival_rounds_down(monkeypatch):
+    survival = Turn.survival
+    monkeypatch.setattr(tensor, "UNIT", 1e-3)
+    monkeypatch.setattr(Turn, "survival", lambda *arguments: survival(*arguments) * (1 - 3e-3))
+    assert JointTensor(waits(100)).max_expected_steps(1000) >= 100
+
+
+def test_a_turn_counts_the_roundings_of_each_of_its_rolls():
+    """One state, which a 0 returns to for another roll, so that a turn expects 2 rolls.
+
+    Each has 4 sums over the laps, 1 strike and 4 products. The last adds 1 row and 2 edges.
+    """
+    turn, _ = JointTensor(pieces(Board(1), die=[0, 1], roll_again=[0])).turns
+    assert turn.error == pytest.approx((2 * (4 + 1 + 4) + 3) * UNIT + 2 * LEAK, rel=1e-9, abs=0)
