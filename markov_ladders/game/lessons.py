@@ -24,9 +24,13 @@ class Lessons(GameBase):
         from ..teaching.lesson import Lesson
 
         words = Words(lang)
-        return Document(explanation(Lesson(self._compiled), words, transpose), words.language, TEXT_WIDTH)
+        return Document(
+            explanation(Lesson(self._compiled), words, transpose), words.language, TEXT_WIDTH
+        )
 
-    def worksheet(self, seed: int | str = 0, *, lang: str = "en", transpose: bool = False) -> Worksheet:
+    def worksheet(
+        self, seed: int | str = 0, *, lang: str = "en", transpose: bool = False
+    ) -> Worksheet:
         """Exercises on this game, which the seed chooses, and their key."""
         from ..output.document import Document
         from ..output.documents.lessons import worksheet

@@ -17,7 +17,11 @@ from .worked_solution import WorkedSolution
 
 def _opening(lesson: Lesson, words: Words) -> list[Block]:
     compiled = lesson.compiled
-    blocks: list[Block] = [banner(compiled, words), *caveats(lesson.subject, words), *contents(compiled, words)]
+    blocks: list[Block] = [
+        banner(compiled, words),
+        *caveats(lesson.subject, words),
+        *contents(compiled, words),
+    ]
     if compiled.board.squares <= 400:
         blocks.append(picture(compiled.board, words, compiled.rules.start, compiled.declined))
     return blocks

@@ -1,5 +1,6 @@
 """The first steps of a worked solution: the states, and how a row of the matrix is found."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
 
@@ -32,15 +33,17 @@ class WorkedRows:
     def __init__(self, lesson: Lesson, words: Words) -> None:
         self.lesson, self._words = lesson, words
         self.labels: dict[str, None] = {}
-        self._defined: list[Paragraph] = []
+        self._explained: set[str] = set()
 
     def defining(self, blocks: Iterable[Block]) -> list[Block]:
         """The blocks, and then the meaning of each mark that has not been explained yet."""
         written = list(blocks)
-        meanings = marks_explained(list(self.labels), self._words)
-        new = [meaning for meaning in meanings if meaning not in self._defined]
-        self._defined += new
-        return [*written, *new]
+        for label in sorted(self.labels, key=len):
+            marks = set(re.findall(r"\DN?", re.sub(r"\d+", "N", label)[1:]))  # 12s1m has sN and m.
+            if not marks <= self._explained:
+                written += marks_explained([label], self._words)
+                self._explained |= marks
+        return written
 
     def label(self, state: int) -> str:
         label = self.lesson.table.label(state)
