@@ -58,8 +58,9 @@ def choose(lesson: Lesson, seed: object) -> Exercises:
 
 
 def _removable(lesson: Lesson, jump: int) -> bool:
+    """With a choice of die, a pupil would first have to find the best policy for the new board."""
     try:
-        return lesson.small and bool(lesson.without(jump).states)
+        return lesson.small and not lesson.policy and bool(lesson.without(jump).states)
     except InputError:
         return False
 

@@ -183,7 +183,6 @@ class WorkedSolution(WorkedRows):
         if other.compiled.choices:
             yield self.say("chosen_afresh")
         if worked and other.small:
-            yield from steps.policy()
             yield steps.length_equations(other.states)
             self.labels |= steps.labels
         yield from steps.answer()
