@@ -32,7 +32,16 @@ SPECIAL = Board(
         9: "to 1..4",
     },
 )
-LABELS = {1: "+3", 3: "→12", 5: "roll again", 6: "miss 2", 7: "−3", 8: "card", 9: "→1–4", 11: "trap"}
+LABELS = {
+    1: "+3",
+    3: "→12",
+    5: "roll again",
+    6: "miss 2",
+    7: "−3",
+    8: "card",
+    9: "→1–4",
+    11: "trap",
+}
 COIN = Rules("simple", die=2)
 WHITE, GREY = (1, 1, 1, 1), (187 / 255,) * 3 + (1,)
 
@@ -86,7 +95,9 @@ def test_a_heatmap_writes_and_colours_the_values_worked_out_by_hand(game, option
     drawn, is_chance = cells(game.plot("heatmap", **options)), "after" in options
     for square, value in values.items():
         colour, text = drawn.pop(square)
-        assert float(text.rstrip("%")) == pytest.approx(value * (100 if is_chance else 1), abs=0.0051)
+        assert float(text.rstrip("%")) == pytest.approx(
+            value * (100 if is_chance else 1), abs=0.0051
+        )
         assert text.endswith("%") == is_chance
         depth = (value / max(values.values())) ** (0.5 if is_chance else 1)
         assert colour == pytest.approx(colormaps["YlGnBu"](0.75 * depth), abs=0.02)
@@ -171,7 +182,7 @@ def test_a_picture_on_given_axes_leaves_the_rest_of_the_figure_alone(kind):
     left, right = figure.subplots(1, 2)
     assert FORWARD.plot(kind, ax=right) is figure
     assert right.has_data()
-    assert not (left.has_data() or figure.get_suptitle() or figure.legends)
+    assert (left.has_data(), figure.get_suptitle(), figure.legends) == (False, "", [])
 
 
 @pytest.mark.parametrize("form", ["png", "svg", "pdf"])

@@ -1,7 +1,9 @@
 """The page, in real Chromium."""
 
+import json
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -11,7 +13,9 @@ from markov_ladders.teaching import report_data
 from .helpers import HOSTILE, ROOT, program
 
 # Park and Miller's generator.
-SEEDED_RANDOM = "let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;"
+SEEDED_RANDOM = (
+    "let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;"
+)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +73,12 @@ def test_a_square_is_chosen_by_keyboard(visit):
     [
         load(ROOT / "examples" / "playground.toml", streak_limit=2, streak_penalty="undo"),
         Game(
-            Board(20, {2: 11}, {18: 4}, special={5: "again", 7: "miss 2", 9: {"to 6..12": 3, "nothing": 1}, 12: "back 3"}),
+            Board(
+                20,
+                {2: 11},
+                {18: 4},
+                special={5: "again", 7: "miss 2", 9: {"to 6..12": 3, "nothing": 1}, 12: "back 3"},
+            ),
             Rules(choose_die=[6, 3], shields=1, ladder_chance="1/2"),
         ),
     ],
@@ -87,6 +96,21 @@ def test_games_played_in_the_page_close_in_on_the_exact_mean(visit, game):
     )
 
 
+def test_the_page_s_moves_are_right_where_a_circle_of_cards_cuts_them_short():
+    # Every throw lands on 1. Its card is drawn until the piece rests there or finishes, which are
+    # as likely. From 1 it is one more turn, so the mean is 3/2.
+    card = {"to 1": 2, "nothing": 1, "to 2": 1}
+    page = Game(Board(2, special={1: card}), Rules(die=1)).report()
+    model = json.loads(re.search(r'application/json">(.*)</script>', page)[1])["model"]
+    steps, turns = np.zeros((model["goal"] + 1,) * 2), np.zeros(model["goal"] + 1)
+    for state, moves in model["moves"].items():
+        for chance, target, ends_turn, _ in moves:
+            steps[int(state), target] += chance
+            turns[int(state)] += chance * ends_turn
+    means = np.linalg.solve(np.eye(len(turns)) - steps, turns)
+    assert means[model["start"]] == pytest.approx(1.5)
+
+
 def test_each_move_over_special_squares_is_told(visit):
     board = Board(8, {5: 7}, special={1: "forward 2", 3: "again", 4: "miss 1"})
     page, told = visit(Game(board, Rules(die=1))), []
@@ -94,7 +118,7 @@ def test_each_move_over_special_squares_is_told(visit):
         page.click("#roll")
         told.append(page.inner_text("#play-status"))
     expected = [
-        r"Turn 1, from square 0: the player throws 1, lands on 1, .*forward 2.* to 3, .*rolls again",
+        r"Turn 1, from square 0: the player throws 1, lands on 1, .*forward 2.* to 3, .*again",
         r"Turn 1, from square 3: .*lands on 4, .*miss a turn",
         r"Turn 2, from square 4: the player misses the turn",
         r"Turn 3, from square 4: .*lands on 5, climbs to 7",
@@ -107,11 +131,15 @@ def test_each_move_over_special_squares_is_told(visit):
 def test_a_square_says_what_its_card_or_its_uncertain_ladder_does(visit):
     board = Board(5, {2: 4}, special={1: {"forward 2": 1, "nothing": 3}})
     page = visit(Game(board, Rules("simple", die=2, ladder_chance="1/2")))
-    expect(page.locator("#square-next")).to_contain_text("1 (37.50%); 2 (25.00%); 3 (12.50%); 4 (25.00%)")
+    expect(page.locator("#square-next")).to_contain_text(
+        "1 (37.50%); 2 (25.00%); 3 (12.50%); 4 (25.00%)"
+    )
     page.fill("#square", "1")
     expect(page.locator("#square-status")).to_contain_text("go forward 2 (1/4)")
     page.fill("#square", "2")  # E(4) = 1, E(3) = 3/2, and E(2) = 1 + (E(3) + E(4))/2.
-    expect(page.locator("#square-status")).to_contain_text(re.compile(r"is 2\.250*\..* may go to 4"))
+    expect(page.locator("#square-status")).to_contain_text(
+        re.compile(r"is 2\.250*\..* may go to 4")
+    )
 
 
 def test_a_game_with_too_many_moves_is_shown_but_not_played(visit, monkeypatch):

@@ -64,7 +64,15 @@ class Pictures(GameBase):
         from ..output.words import Words
 
         kind, compiled = choice(kind, "kind", list(KINDS)), self._compiled
-        _note_unused(kind, show=show, after=after, players=players, unit=unit, step=step, transpose=transpose or None)
+        _note_unused(
+            kind,
+            show=show,
+            after=after,
+            players=players,
+            unit=unit,
+            step=step,
+            transpose=transpose or None,
+        )
         usual = (2 if self.rules.capture else 4) if kind == "odds" else 1
         starts = compiled.starts(players if "players" in KINDS[kind] else 1, start, usual)
         subject = Subject(compiled, starts)
@@ -80,14 +88,25 @@ class Pictures(GameBase):
                 axes = _lengths(plots, subject, unit, cumulative=kind == "cdf")
             else:
                 found = matrix(compiled, starts[0], "turn" if step is None else step)
-                axes = plots.graph(found) if kind == "graph" else plots.matrix(found.transpose() if transpose else found)
+                axes = (
+                    plots.graph(found)
+                    if kind == "graph"
+                    else plots.matrix(found.transpose() if transpose else found)
+                )
         return figure_of(axes)
 
 
 def _note_unused(kind: str, **given: object) -> None:
-    unused = [option(name) for name, value in given.items() if value is not None and name not in KINDS[kind]]
+    unused = [
+        option(name)
+        for name, value in given.items()
+        if value is not None and name not in KINDS[kind]
+    ]
     if unused:
-        warnings.warn(Note(f"A picture of the kind '{kind}' makes no use of {listing(unused, 'or')}."), stacklevel=3)
+        warnings.warn(
+            Note(f"A picture of the kind '{kind}' makes no use of {listing(unused, 'or')}."),
+            stacklevel=3,
+        )
 
 
 def _lengths(plots: "Plots", subject: Subject, unit: str | None, cumulative: bool) -> "Axes":
@@ -111,7 +130,9 @@ def _heatmap(plots: "Plots", subject: Subject, show: str | None, after: Whole) -
     table, passed = compiled.moves, _passed_over(compiled, start)
     if show == "position":
         turns = whole(after, "the turns played", 0, limits.TURNS)
-        return plots.heatmap(show, position_distribution(table, start, turns, FLOATS), passed, count=turns)
+        return plots.heatmap(
+            show, position_distribution(table, start, turns, FLOATS), passed, count=turns
+        )
     values = visits(table, start, FLOATS) if show == "visits" else expected_turns(table, FLOATS)[0]
     return plots.heatmap(show, values, passed)
 

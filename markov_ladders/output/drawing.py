@@ -137,10 +137,16 @@ def _card(at: complex) -> Iterator[Shape]:
     yield _shape([at + 0.025 + tip for tip in (0.1j, 0.07, -0.1j, -0.07)], PINK)
 
 
-_PLUS, _CROSS = ((-0.1, 0.1), (-0.1j, 0.1j)), ((-0.08 - 0.08j, 0.08 + 0.08j), (-0.08 + 0.08j, 0.08 - 0.08j))
+_PLUS, _CROSS = (
+    ((-0.1, 0.1), (-0.1j, 0.1j)),
+    ((-0.08 - 0.08j, 0.08 + 0.08j), (-0.08 + 0.08j, 0.08 - 0.08j)),
+)
 _ARROW = (-0.11, 0.11), (0.03 + 0.08j, 0.11, 0.03 - 0.08j)
 _PAUSE = (-0.055 - 0.09j, -0.055 + 0.09j), (0.055 - 0.09j, 0.055 + 0.09j)
-_LOOP = [cmath.rect(0.11, k * math.pi / 8) for k in range(4, 18)], (0.06 + 0.16j, 0.11j, 0.04 + 0.04j)
+_LOOP = (
+    [cmath.rect(0.11, k * math.pi / 8) for k in range(4, 18)],
+    (0.06 + 0.16j, 0.11j, 0.04 + 0.04j),
+)
 SYMBOLS: dict[str, Callable[[complex], Iterator[Shape]]] = {
     "trap": lambda at: _disc(at, INK, "#FFFFFF", *_CROSS),
     "miss": lambda at: _disc(at, SKY, INK, *_PAUSE),

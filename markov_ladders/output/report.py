@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.numbers import Infinite, Number
+from ..basics.numbers import Exact, Infinite, Number
 from ..chain.weighted import Array
 from ..model.telling import Move
 from ..queries.compiled import CompiledGame
@@ -52,7 +52,7 @@ def _answers(report_data: ReportData, words: Words) -> list[Block]:
             "mean_if_finished": turns.mean_if_finished,
         }
     rows: list[list[Text]] = [
-        [words(f"report.{key}"), words.decimal(number), words.proof(number)]
+        [words(f"report.{key}"), words.decimal(number), _proof(number, words)]
         for key, number in numbers.items()
         if number is not None
     ]
@@ -65,6 +65,12 @@ def _answers(report_data: ReportData, words: Words) -> list[Block]:
         wins = wins_by_players(analysis.odds, words.percent, words)
         blocks += [Paragraph(words("report.odds")), wins]
     return blocks
+
+
+def _proof(number: Number, words: Words) -> str:
+    """The page has no flag that would show a long fraction."""
+    is_long = isinstance(number, Exact) and not words.is_short(number)
+    return words.phrase("report.long") if is_long else words.proof(number)
 
 
 def _sparse(chances: Array) -> list[list[int]]:
@@ -106,8 +112,6 @@ def _note(compiled: CompiledGame, square: int, words: Words) -> str:
     card, notes = board.cards.get(square, NOTHING), []
     if card == TRAP and square not in board.jumps:
         return ""
-    if rules.shields:
-        notes.append(words("report.square_shields"))
     is_ladder = square in board.ladders
     chance = rules.ladder_chance if is_ladder else rules.snake_chance
     if square in board.jumps and chance:
@@ -116,6 +120,8 @@ def _note(compiled: CompiledGame, square: int, words: Words) -> str:
         notes.append(words(key, end=board.jumps[square]))
     elif card != NOTHING:
         notes.append(words("report.square_effect", effect=card_in_words(card, words)))
+    if rules.shields:
+        notes.append(words("report.square_shields"))
     return plain(joined(notes))
 
 

@@ -13,11 +13,17 @@ from .rules import effect_in_words
 
 
 def drawing(
-    board: Board, words: Words, start: int = 0, declined: Sequence[int] = (), rules: Rules | None = None
+    board: Board,
+    words: Words,
+    start: int = 0,
+    declined: Sequence[int] = (),
+    rules: Rules | None = None,
 ) -> Drawing:
-    """Square 0 is drawn if a piece starts there, or if the board or the `rules` can send it there."""
+    """Square 0 is drawn if a piece starts there, or if the board or `rules` can send it there."""
     captions = {start: words.phrase("game.start"), board.squares: words.phrase("game.finish")}
-    has_zero = start == 0 or _board_reaches_zero(board) or (rules is not None and _rules_reach_zero(rules))
+    has_zero = (
+        start == 0 or _board_reaches_zero(board) or (rules is not None and _rules_reach_zero(rules))
+    )
     title = plain(name_and_size(board, words))
     return draw(board, title, captions, _marks(board, words), 0 if has_zero else 1, declined)
 
@@ -64,7 +70,9 @@ def _parts(effect: Effect, words: Words) -> Iterator[Mark]:
     if outcome.to is not None:
         yield Mark("to", f"→{outcome.to}" + (f"–{effect.last}" if effect.last else ""))
     if outcome.steps:
-        yield Mark("forward" if outcome.steps > 0 else "back", f"{outcome.steps:+}".replace("-", "−"))
+        yield Mark(
+            "forward" if outcome.steps > 0 else "back", f"{outcome.steps:+}".replace("-", "−")
+        )
     if outcome.trapped:
         yield Mark("trap", words.plain("mark.trap"))
     if outcome.misses:

@@ -51,7 +51,7 @@ def styled() -> Iterator[None]:
 class RepeatableFigure(Figure):
     """The same figure is always saved as the same bytes, and its text stays text."""
 
-    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+    def savefig(self, fname: Any, **options: Any) -> None:
         suffix = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else ""
         metadata = _UNDATED.get((options.get("format") or suffix).lower())
         defaults: dict[str, Any] = {"dpi": 150, "metadata": metadata}
@@ -81,7 +81,12 @@ def titled(ax: Axes | None, title: Text, subtitle: Text, size: tuple[float, floa
     if ax is None:
         axes.figure.suptitle(heading, **style)
     else:
-        style |= {"xycoords": axes.title, "textcoords": "offset points", "ha": "center", "va": "bottom"}
+        style |= {
+            "xycoords": axes.title,
+            "textcoords": "offset points",
+            "ha": "center",
+            "va": "bottom",
+        }
         axes.annotate(heading, (0.5, 1), (0, 4), **style)
     return axes
 

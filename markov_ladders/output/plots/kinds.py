@@ -20,7 +20,17 @@ from ..documents.games import preamble, title
 from ..documents.rules import rules_in_words
 from ..drawing import BLUE, INK, ORANGE, RED, SKY, Drawing, centre, grid_columns
 from ..words import Words
-from .figures import CHART_INCHES, board_size, chart, finite, inches, local_ticks, paint, titled, write
+from .figures import (
+    CHART_INCHES,
+    board_size,
+    chart,
+    finite,
+    inches,
+    local_ticks,
+    paint,
+    titled,
+    write,
+)
 from .state_graph import LABELLED_STATES, StateGraph, short_chance
 
 LABELLED_SQUARES = 450
@@ -68,12 +78,16 @@ class Plots:
         paint(axes, drawn, points)
         return axes
 
-    def heatmap(self, key: str, values: Sequence[Number], passed: Collection[int], **about: int) -> Axes:
+    def heatmap(
+        self, key: str, values: Sequence[Number], passed: Collection[int], **about: int
+    ) -> Axes:
         """Squares that a piece only `passed` over are left white, and infinite ones grey."""
         compiled, words, is_chance = self._subject.game, self._words, key == "position"
         axes, drawn, points = self._for_board(key, margin=1.2, **about)
         shown = {square: values[square] for square in drawn.cells if square not in passed}
-        numbers = {at: finite(value) for at, value in shown.items() if not isinstance(value, Infinite)}
+        numbers = {
+            at: finite(value) for at, value in shown.items() if not isinstance(value, Infinite)
+        }
         most = max(numbers.values(), default=1) or 1
         norm = PowerNorm(0.5, 0, most) if is_chance else Normalize(0, most)
         scale = ScalarMappable(norm, _part_of("YlGnBu", 0, 0.75))
@@ -199,9 +213,7 @@ class Plots:
                 f"Use {option('kind', 'matrix')}."
             )
         side = 8 if count <= 100 else 14
-        axes = self._titled(
-            "graph", (side, side + 0.8), step=words(f"matrix.{matrix.step}")
-        )
+        axes = self._titled("graph", (side, side + 0.8), step=words(f"matrix.{matrix.step}"))
         side_inches = side if self._ax is None else min(inches(axes))
         complete = StateGraph(axes, matrix, words, side_inches).draw()
         for colour, key in ((BLUE, "forward"), (RED, "back")):
@@ -213,4 +225,3 @@ class Plots:
             title=None if complete else words.plain("plot.faint"),
         )
         return axes
-

@@ -58,7 +58,9 @@ def _comparison(comparison: Comparison, words: Words, ax: Axes | None) -> Axes:
     axes = titled(ax, words("plot.comparison"), words("plot.comparison_note"), size)
     bars = axes.barh(range(len(rows)), lengths, color=[GREEN if row.best else SKY for row in rows])
     best = f"  {words.phrase('plot.best')}"
-    axes.bar_label(bars, [words.decimal(row.length.mean, 4) + best * row.best for row in rows], padding=4)
+    axes.bar_label(
+        bars, [words.decimal(row.length.mean, 4) + best * row.best for row in rows], padding=4
+    )
     axes.set_yticks(range(len(rows)), [visible(row.label[:60]) for row in rows])
     axes.set_xlabel(words.plain("plot.mean_in", unit=words.unit(rows[0].length.unit)))
     axes.xaxis.set_major_formatter(local_ticks(words))
