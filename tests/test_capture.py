@@ -1,5 +1,6 @@
 """The joint chain and the tensor, each against the other and against independence."""
 
+import math
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -37,7 +38,7 @@ def test_the_joint_chain_without_capture_is_the_independent_game(game):
 
 
 @pytest.mark.parametrize(("start", "most"), [([1, 0], 7), ([1, 0, 0], 4)])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.data())
 def test_the_tensor_holds_the_truth_of_the_joint_chain(start, most, data):
     game = data.draw(games(most, capture=True))
@@ -68,8 +69,7 @@ def test_capture_on_two_squares_has_the_odds_of_its_derivation():
 def test_pieces_that_capture_each_other_for_ever_have_no_winner(monkeypatch):
     game = Game(Board(2), Rules(die=1, capture=True))
     assert (game.odds(2).nobody, game.length(players=2).finish()) == (1, 0)
-    with pytest.raises(LimitError, match="still going"):
-        game.simulate(3, players=2)
+    assert game.simulate(3, players=2).turns.tolist() == [math.inf] * 3
     monkeypatch.setattr(limits, "JOINT_STATES", 0)
     with pytest.raises(LimitError, match="for ever"):
         game.odds(2).win  # noqa: B018

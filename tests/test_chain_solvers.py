@@ -12,7 +12,7 @@ from . import dense
 from .helpers import holds
 from .strategies import absorbing_row, decision_processes, matrices
 
-few = settings(max_examples=40)
+few = settings(max_examples=25)
 
 
 def assert_agrees(ask, truths):

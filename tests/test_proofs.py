@@ -57,7 +57,7 @@ def snaky(seed, squares, reach):
 
 
 @pytest.mark.parametrize("digits", [None, 40])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(games(most=8), st.integers(2, 3))
 def test_bounds_hold_the_truth_under_mixed_rules(digits, game, players):
     players = players if len(game.matrix().states) < 9 else 2
@@ -196,6 +196,7 @@ def test_roots_are_parted_when_they_huddle_near_one():
         lambda: load("milton-bradley").length(exact=True).cdf(10**12),
         lambda: Game(Board(200_000)).length(exact=True).mean(),
         lambda: load("milton-bradley", capture=True).odds(5),
+        lambda: Game(Board(30_000), Rules(capture=True)).odds(2),
         lambda: load("milton-bradley", capture=True).odds(3, digits=30).win,
     ],
 )

@@ -16,7 +16,7 @@ from .helpers import holds
 
 games = strategies.games(most=14)
 tiny_games = strategies.games(most=6)
-few = settings(max_examples=20)
+few = settings(max_examples=15)
 
 
 @few

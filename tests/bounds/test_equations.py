@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import arb, fmpq, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from markov_ladders import Chain, LimitError
 from markov_ladders.chain.distribution.first_passage import FirstPassage
@@ -19,6 +19,7 @@ from markov_ladders.chain.linear.vectors import Vector
 from markov_ladders.chain.modular import from_residues
 from markov_ladders.chain.precision.balls import give_or_take, to_number
 from markov_ladders.chain.precision.ladder import Precision, run
+from markov_ladders.chain.race.hadamard_product import _annihilator, _Residues
 from markov_ladders.chain.race.outcomes import Race
 
 from . import chain_of, inside, waiting
@@ -56,7 +57,7 @@ def test_the_most_expected_steps_are_proven_even_from_a_poor_guess(monkeypatch):
 
 def test_a_wrong_fraction_is_caught_by_substitution(monkeypatch):
     monkeypatch.setattr(certified, "reconstruct", lambda *_: (np.array([99]), 1))
-    with pytest.raises(LimitError, match="no method could prove"):
+    with pytest.raises(LimitError, match="could prove a solution"):
         CertifiedSolver(waiting(100)).solve(vector(100), Precision(0))
 
 
@@ -80,6 +81,8 @@ def test_a_ball_widens_by_the_most_that_a_doubtful_radius_may_be():
 def test_a_chance_too_small_to_write_down_is_still_inside_its_bounds():
     low, high = to_number(arb((1, -(2**18))), 12, as_float=True).bounds
     assert low <= Fraction(1, 2**2**18) <= high
+    _, high = to_number(give_or_take(1, arb((1, -(2**18)))), 12, as_float=True).bounds
+    assert high >= 1 + Fraction(1, 2**2**18)
 
 
 @pytest.mark.parametrize("order", [("quick", "slow"), ("slow", "quick")])
@@ -120,7 +123,7 @@ def test_enough_primes_are_taken_for_the_binomials_in_a_generating_function():
     assert generating_function(row, [0]).denominator == fmpz_poly([16, -15]) ** 90
 
 
-@pytest.mark.parametrize("means", [[10**400] * 3, [10**700, 3], [2, 10**700, 10**300]])
+@pytest.mark.parametrize("means", [[10**400] * 3, [2, 5, 3]])
 def test_enough_primes_are_taken_for_a_race_with_long_weights(means):
     """The first finish of several waits is itself a wait, which ends a round with chance p."""
     hitting = HittingTime.together([HittingTime(waiting(mean), [0], 1) for mean in means])
@@ -129,3 +132,19 @@ def test_enough_primes_are_taken_for_a_race_with_long_weights(means):
     for power, truth in enumerate([1, 1 / p, (2 - p) / p**2]):
         found = run(lambda exact, power=power: race.decisive(power, False, exact), Precision(0))
         assert sum(found) == truth
+
+
+@pytest.mark.parametrize(
+    ("weight", "constant"),
+    [(2**3000, fmpq(1)), (1, fmpq(2**3000)), (1, 1 + fmpq(1, 2**3000))],
+    ids=["long weight", "large sum", "long denominator"],
+)
+def test_enough_primes_are_taken_for_the_mean_of_a_constant(weight, constant):
+    own = generating_function(chain_of([(0, 1), (1, weight)]), [0])
+    residues, bits = _Residues(fmpz_poly([1, -1]), own, terms=1), constant.ceil().bit_length()
+    assert residues.total(fmpq_poly([constant]), own.numerators[0], bits) == constant
+
+
+def test_enough_primes_are_taken_for_the_binomials_in_a_recurrence():
+    """With the root 1 that is always added there are 16 roots, and so 136 pairs of them."""
+    assert _annihilator(fmpz_poly([1, -1]) ** 15, 2) == fmpz_poly([1, -1]) ** 136

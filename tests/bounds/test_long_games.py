@@ -72,13 +72,18 @@ def test_a_root_that_is_dropped_widens_the_sum():
         assert inside(sums.total(0, 1), 1)
 
 
-def test_an_exponential_that_is_cut_to_a_polynomial_adds_its_remainder_to_the_distance():
-    sums = roughly(100, seats=1)
-    [pole], first, sums._distance = sums._form.poles, sums._form.first, arb(0)
+@pytest.mark.parametrize("waits", [1, 2])
+def test_an_exponential_that_is_cut_short_adds_its_remainder_to_the_distance(waits):
+    """So many waits in a row take a negative binomial time."""
+    chain = chain_of(*([(state, 99), (state + 1, 1)] for state in range(waits)))
+    form = ClosedForm(generating_function(chain, [0]), bits=512)
+    sums = PiecewiseSum(form, [0], 100 * waits, Precision(1))
+    [pole], sums._distance = form.poles, arb(0)
     with ctx.workprec(sums.bits):
-        piece = sums._piece(pole, 0, first, _Block(first, 1, 700, [pole]))
-        errors = (piece(s) - (arb(99) / 100) ** (first + s - 1) / 100 for s in range(700))
-        assert sums._distance > sum(t**2 * abs(error) for t, error in enumerate(errors, first))
+        piece = sums._piece(pole, 0, 2, _Block(2, 1, 700, [pole]))
+        stay, times = arb(99) / 100, range(2, 702)
+        truths = {t: math.comb(t - 1, waits - 1) * stay ** (t - waits) / 100**waits for t in times}
+        assert sums._distance > sum(t**2 * abs(piece(t - 2) - truths[t]) for t in times)
 
 
 def test_the_distance_widens_a_sum_as_its_derivation_says():

@@ -131,9 +131,11 @@ def test_past_the_end_of_a_record_what_was_pending_may_have_gone_either_way():
 
 @pytest.mark.parametrize(("mean", "last"), [(2, 20), (100, 1)])
 def test_the_tail_holds_the_moments_of_a_sum_that_is_cut_short(mean, last):
-    sums = TruncatedSum([0], {0: in_balls(waiting(mean), last)}, last, steps=mean)
-    for power, truth in enumerate([1, mean, 2 * mean**2 - mean]):
-        assert inside(sums.total(0, 1, power), truth)
+    chain = waiting(mean)
+    for trajectory in (in_balls(chain, last), followed(chain, FloatTick(chain, Precision()), last)):
+        sums = TruncatedSum([0], {0: trajectory}, last, steps=mean)
+        for power, truth in enumerate([1, mean, 2 * mean**2 - mean]):
+            assert inside(sums.total(0, 1, power), truth)
 
 
 def test_each_walk_in_a_product_brings_its_own_drift():
@@ -150,10 +152,10 @@ def test_a_term_counts_the_roundings_of_its_running_sum_and_its_products():
 
 @pytest.mark.parametrize("power", [0, 1])
 def test_a_sum_allows_for_the_mass_that_the_other_walks_dropped(power):
-    """Three others seem never to have finished, but each dropped 2^-90 in each of 50 ticks."""
+    """Five others seem never to have finished, but each dropped 2^-90 in each of 50 ticks."""
     trajectory = followed(COIN, Scripted(*[[1, 0]] * 49, [0, 1]), 50)
-    sums = TruncatedSum([0] * 4, {0: trajectory}, 50, steps=1)
-    assert inside(sums.total(0, np.zeros(51), power), Fraction(3 * 50, 2**90) * 50**power)
+    sums = TruncatedSum([0] * 6, {0: trajectory}, 50, steps=1)
+    assert inside(sums.total(0, np.zeros(51), power), Fraction(5 * 50, 2**90) * 50**power)
 
 
 def test_a_count_that_is_cut_short_allows_for_the_steps_that_are_left():

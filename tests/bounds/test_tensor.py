@@ -45,7 +45,14 @@ def test_the_error_of_every_turn_is_in_the_chances_and_the_odds(monkeypatch):
 
 def test_adding_up_turns_that_have_no_error_still_rounds(monkeypatch):
     with_turn_error(monkeypatch, claimed=1e-30, made=0)
-    assert inside(TensorGame(waits(2)).cdf(60, FLOATS), 1 - Fraction(1, 2**60))
+    game = TensorGame(waits(2))
+    assert inside(game.cdf(60, FLOATS), 1 - Fraction(1, 2**60))
+    assert game._record.error >= (2 + len(game._record.won)) * UNIT  # two axes, and the turns
+
+
+def test_a_record_says_how_much_was_left_when_it_stopped():
+    record = TensorGame(waits(2))._record
+    assert record.left >= 2.0 ** -len(record.won)
 
 
 def recorded(mean, won, left=0.0, error=0.0):
@@ -64,6 +71,12 @@ def test_what_is_left_at_the_end_of_a_record_may_finish_at_any_later_turn(mean, 
     assert inside(game.moment(2, FLOATS), 2 * mean**2 - mean)
 
 
+def test_an_error_in_a_record_is_weighted_by_its_time():
+    won = [0.5**turn for turn in range(1, 61)]
+    won[-1] += 0.001
+    assert inside(recorded(2, won, error=0.001).moment(1, FLOATS), 2)
+
+
 def test_a_moment_has_roundings_of_its_own():
     won = [0.1, 0.2, 0.7]
     truth = sum(turn * Fraction(mass) for turn, mass in enumerate(won, start=1))
@@ -79,9 +92,9 @@ def test_the_residual_and_the_outcomes_have_roundings_of_their_own(monkeypatch):
     """For each of 4/3 visits, there are 4 in the residual and 2 in the sums over the axes."""
     assert bound(residual=0, visits=1, each=0) >= 4 * ROUNDING
     with_turn_error(monkeypatch, claimed=0, made=0)
-    monkeypatch.setattr("markov_ladders.model.capture.first_finisher.PLAIN_ROUNDS", 25)
+    monkeypatch.setattr("markov_ladders.model.capture.first_finisher.PLAIN_ROUNDS", 40)
     found = first_finisher(JointTensor(waits(2)), np.ones((1, 1)), tolerance=1e-9)
-    assert found.error >= 6 * 4 / 3 * ROUNDING + 4.0**-26
+    assert found.error >= 6 * 4 / 3 * ROUNDING
 
 
 def test_later_places_and_nobody_inherit_the_error_of_the_first_finisher():

@@ -1,7 +1,7 @@
-"""A whole distribution in doubles, quickly, for statistics and pictures.
+"""A whole distribution in doubles, quickly, for statistical tests.
 
 Only sums and products of non-negative numbers are used, as in `stepping`, but a small chain takes
-64 ticks at a stride. Each chance at time t is within a relative t * 1e-11 of the truth.
+64 ticks at a stride. No bound is proven, so these are not given as answers.
 """
 
 import numpy as np

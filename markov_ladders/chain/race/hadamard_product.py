@@ -52,6 +52,7 @@ class HadamardSum(ArraySum):
         self._terms = degree + max(head, 0) + len(starts) + 1
         self._annihilators: dict[str, fmpz_poly] = {}
         self._residues: dict[str, _Residues] = {}
+        self._totals: dict[tuple[Any, ...], fmpq] = {}
 
     def cost(self, products: int, totals: int) -> Cost:
         """A has about C(d + m, m - 1) times the bits of Q, for d roots and m other walks."""
@@ -88,6 +89,12 @@ class HadamardSum(ArraySum):
         return found
 
     def total(self, start: int, others: Array, power: int = 0) -> Real:
+        """Wins are the first places, so the same sum is often asked for twice."""
+        if (key := (start, power, *others)) not in self._totals:
+            self._totals[key] = self._total(start, others, power)
+        return self._totals[key]
+
+    def _total(self, start: int, others: Array, power: int) -> fmpq:
         below = self._rivals[start].denominator
         if (key := str(below)) not in self._annihilators:
             self._annihilators[key] = _annihilator(below, self._others) ** (self._power + 1)
@@ -169,15 +176,10 @@ class _Residues:
         self._resultant = self._resultant or tree.combine([fmpz(int(each[3])) for each in known])
         reduced = self._reduced(self._reduced(numerator) * _reversed(own, self._degree)) * scale
         above, below = reduced.numer(), reduced.denom()
-        residues = [
-            fmpz(
-                int(
-                    (nmod_poly(above, prime) * inverse % modulus)[self._degree - 1]
-                    / int(below % prime)
-                )
-            )
-            for prime, modulus, inverse, _ in track(known, "Summing modulo primes")
-        ]
+        residues = []
+        for prime, modulus, inverse, _ in track(known, "Summing modulo primes"):
+            top = (nmod_poly(above, prime) * inverse % modulus)[self._degree - 1]
+            residues.append(fmpz(int(top / int(below % prime))))
         return fmpq(tree.combine(residues), self._resultant * self._lead * scale)
 
 

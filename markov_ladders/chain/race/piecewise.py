@@ -110,7 +110,8 @@ class PiecewiseSum:
             return factor
         rate = (pole.root**block.period).log()
         swing = (abs(rate) * block.length).upper()
-        left = size * abs(pole.root) ** elapsed * block.length * last**2 * swing.exp()
+        # No root is outside the unit circle, so the remainder is at most the first term left out.
+        left = size * abs(pole.root) ** elapsed * block.length * last**2
         series = [acb(1)]
         while (left := left * swing / len(series)) > self._tolerance:
             series.append(series[-1] * rate / len(series))

@@ -13,9 +13,10 @@ from ...basics.errors import LimitError, TooCostly, command
 from ...basics.progress import task
 from ...chain.distribution.time_distribution import TimeDistribution
 from ...chain.hitting_time import HittingTime
+from ...chain.precision import costs
 from ...chain.precision.balls import Real, give_or_take
 from ...chain.precision.costs import Cost
-from ...chain.precision.ladder import Precision
+from ...chain.precision.ladder import Precision, afford
 from ...chain.ticks import UNIT
 from ...chain.weighted import Array
 from .first_finisher import FirstFinisher, first_finisher
@@ -53,6 +54,10 @@ class TensorGame(TimeDistribution):
         self._steps = max(hitting.solver.max_expected_steps for hitting in alone)
         self._most_turns = 200 * self._steps * self._seats
         self._solved: dict[int | None, FirstFinisher] = {}
+        # Building a turn takes long on a large board, so the least that it can cost is tried first.
+        own = pieces[0].positions
+        least = costs.tensor_turn(own, own, costs.as_size(self._cells // own), extra_edges=0)
+        afford(f"following {self._size}", least.times(10 * self._seats))
 
     @cached_property
     def _joint(self) -> JointTensor:
