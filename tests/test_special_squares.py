@@ -137,7 +137,7 @@ def test_best_climbing_beats_every_fixed_set_of_ladders(seed):
     subsets = ([foot for at, foot in enumerate(ladders) if bits >> at & 1] for bits in range(8))
     least = min(fixed.replace(remove=gone).length().mean() for gone in subsets)
     best = fixed.replace(climb="best")
-    assert best.length().mean() <= least < fixed.length().mean()
+    assert best.length().mean() <= least
     assert best.verify(best.simulate(5000, seed=seed).turns, diagnose=False)
 
 

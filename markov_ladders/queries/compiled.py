@@ -80,10 +80,9 @@ class CompiledGame:
     def seat(self, seat: int) -> "CompiledGame":
         """The game of one seat, which is this one if the seat has no rules of its own."""
         rules = self.rules.of_seat(seat)
-        if not (rules.capture or (rules.streak_limit and rules.streak_penalty == "restart")):
-            rules = (
-                rules.replace(start=self.rules.start) if self.rules.seats else rules
-            )  # It is never sent back.
+        is_sent_back = rules.capture or (rules.streak_limit and rules.streak_penalty == "restart")
+        if rules.start != self.rules.start and not is_sent_back:
+            rules = rules.replace(start=self.rules.start)  # A head start alone needs no new table.
         if rules not in self._by_rules:
             self._by_rules[rules] = CompiledGame(self.board, rules, self._land)
         return self._by_rules[rules]

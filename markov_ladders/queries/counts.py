@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from flint import fmpq
 
 from ..basics.display import Result
 from ..basics.errors import InputError, option
@@ -68,6 +69,8 @@ class Count(Distribution):
         if len(self.subject.starts) == 1 or self._request.exact or self.subject.game.rules.capture:
             return super().mean()
         pieces = _pieces(self.subject, self.of)
+        if not any(piece.chain.tagged(COUNTED).any() for piece in pieces):
+            return self._evaluate(lambda _: fmpq(0))
         can_get_stuck = any(piece.chain.recurrent().any() for piece in pieces)
         if can_get_stuck or joint_size(pieces) <= SMALL_JOINT_STATES:
             return super().mean()

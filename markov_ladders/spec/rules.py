@@ -191,13 +191,19 @@ class Rules(InNotebooks):
         refuse(faults)
         vars(self).update(overridden(_DEFAULTS, parsed))
         refuse(self._conflicts())
-        for seat in self.seats:
+        self._by_seat  # noqa: B018  Refuses a seat whose rules conflict with the common ones.
+
+    @cached_property
+    def _by_seat(self) -> dict[int | None, "Rules"]:
+        """None stands for any seat that has no rules of its own."""
+        found: dict[int | None, Rules] = {None: self.replace(seats=())} if self.seats else {}
+        for seat, own in self.seats.items():
             try:
-                self.of_seat(seat)
+                found[seat] = found[None].replace(**own)
             except InputError as error:
-                raise InputError(
-                    Fault(f"seat {seat}: {error.faults[0].message}", "seats")
-                ) from None
+                message = f"seat {seat}: {error.faults[0].message}"
+                raise InputError(Fault(message, ("seats", seat, error.faults[0].subject))) from None
+        return found
 
     def _conflicts(self) -> list[Fault]:
         dice = self.dice.values()
@@ -240,7 +246,7 @@ class Rules(InNotebooks):
         >>> Rules(seats={2: {"start": 7}}).of_seat(2)
         Rules(start=7)
         """
-        return self.replace(**self.seats.get(seat, {}), seats=()) if self.seats else self
+        return self._by_seat.get(seat, self._by_seat[None]) if self.seats else self
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as a board file writes them, with every default filled in."""

@@ -212,11 +212,16 @@ class _Reader:
 
     def _rolls(self, columns: list[int | None]) -> Iterator[Roll]:
         as_square, as_roll, as_turn = map(self._parser, ("a square", "a roll", "a turn"))
+
+        def as_face(cell: str, line: int) -> Any:
+            is_backward = cell[:1] in ("-", "−") and cell[1:].isdecimal()
+            return -as_roll(cell[1:], line) if is_backward else as_roll(cell, line)
+
         for line, cells in self._rows():
             roll, after, before, game, player, turn, winner = (
                 None if at is None or cells[at] == UNSAID else cells[at] for at in columns
             )
-            dice = [as_roll(face, line) for face in (roll or "").split("+")]
+            dice = [as_face(face, line) for face in (roll or "").split("+")]
             yield Roll(
                 line,
                 sum(dice),
