@@ -12,7 +12,7 @@ from fractions import Fraction
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-PATIENCE = 300  # seconds that a peer is given
+PEER_SECONDS = 300  # seconds that a peer is given
 SOLVERS = ("EIGEN", "TOPOLOGICAL", "ELIMINATION")
 
 
@@ -25,7 +25,7 @@ class Peer(NamedTuple):
     settings: list[tuple[str, ...]]
 
 
-STORM = Peer("Storm", "stormpy", "storm_mean", [(it,) for it in SOLVERS])
+STORM = Peer("Storm", "stormpy", "storm_mean", [(solver,) for solver in SOLVERS])
 STORM_ODDS = Peer(
     "Storm",
     "stormpy",
@@ -54,6 +54,8 @@ CASES = [
     *(Case("exact odds", "near", n, (STORM_ODDS,)) for n in (25, 100)),
     *(Case("proven mean", "near", n, (SCIPY,)) for n in (10_000, 100_000, 1_000_000)),
     Case("proven mean", "far", 100_000, (SCIPY,)),
+    Case("explore", "near", 100_000, (SCIPY._replace(name="scipy_explore"),)),
+    Case("analyze", "special", 100),
     Case("12 digits", "steep", 150, (SCIPY,)),
     Case("median", "steep", 150),
     Case("odds of 4", "steep", 150),
@@ -65,14 +67,14 @@ CASES = [
 
 
 def measure(
-    case: Case, name: str, options: tuple[str, ...], patience: float | None
+    case: Case, name: str, options: tuple[str, ...], timeout: float | None
 ) -> dict[str, Any] | str:
     command = [sys.executable, "-m", "benchmarks.contenders"]
     command += [name, case.board, str(case.squares), *options]
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=patience)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=timeout)
     except subprocess.TimeoutExpired:
-        return f"over {patience:.0f} s"
+        return f"over {timeout:.0f} s"
     if done.returncode:
         print(done.stderr[-500:], file=sys.stderr)
         return "failed"
@@ -86,7 +88,7 @@ def fastest(case: Case, peer: Peer) -> dict[str, Any] | str:
     best: dict[str, Any] | str = ""
     for options in peer.settings:
         to_beat = math.inf if isinstance(best, str) else best["seconds"]
-        found = measure(case, peer.name, options, min(PATIENCE, to_beat + 15))
+        found = measure(case, peer.name, options, min(PEER_SECONDS, to_beat + 15))
         if isinstance(found, dict) and found["seconds"] < to_beat:
             best = found | {"setting": " ".join(options).lower()}
         best = best or found
@@ -120,7 +122,7 @@ def row(case: Case, ours: dict[str, Any], peer: Peer | None) -> list[str]:
         return cells + [""] * 5
     theirs = fastest(case, peer)
     if isinstance(theirs, str):
-        ratio = f"over {PATIENCE / ours['seconds']:,.0f}" if theirs.startswith("over") else ""
+        ratio = f"over {PEER_SECONDS / ours['seconds']:,.0f}" if theirs.startswith("over") else ""
         return [*cells, peer.label, theirs, "", ratio, ""]
     time, ratio = seconds(theirs["seconds"]), rounded(theirs["seconds"] / ours["seconds"])
     if theirs["solve"] is not None:

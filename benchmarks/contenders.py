@@ -6,33 +6,35 @@ import sys
 import time
 from collections.abc import Callable
 
-from markov_ladders import Game
+from markov_ladders import Chain, Game
 
 from . import peers
-from .boards import game
+from .boards import new_game, walk
 
 MEMORY_CAP = 12 * 2**30
 REPEATED_SECONDS = 4  # short work is repeated for this long, and its best time counts
 
 OURS: dict[str, Callable[[Game], object]] = {
-    "exact mean": lambda it: it.length(exact=True).mean(),
-    "proven mean": lambda it: it.length(exact=False, digits=8).mean(),
-    "12 digits": lambda it: it.length(exact=False, digits=12).mean(),
-    "median": lambda it: it.length().median(),
-    "exact odds": lambda it: it.odds(2, exact=True).win[0],
-    "orders of 6": lambda it: it.odds(6).orders[1, 2, 3, 4, 5, 6],
-    "jumps": lambda it: next(iter(it.jumps().values())).mean_without,
-    **{f"odds of {k}": lambda it, k=k: it.odds(k).places[0][0] for k in (2, 3, 4)},
+    "exact mean": lambda game: game.length(exact=True).mean(),
+    "proven mean": lambda game: game.length(exact=False, digits=8).mean(),
+    "12 digits": lambda game: game.length(exact=False, digits=12).mean(),
+    "median": lambda game: game.length().median(),
+    "exact odds": lambda game: game.odds(2, exact=True).win[0],
+    "orders of 6": lambda game: game.odds(6).orders[1, 2, 3, 4, 5, 6],
+    "jumps": lambda game: next(iter(game.jumps().values())).mean_without,
+    "explore": lambda game: Chain.explore(0, walk(game)).absorption()[game.board.squares],
+    "analyze": lambda game: game.analyze().turns.mean,
+    **{f"odds of {k}": lambda game, k=k: game.odds(k).places[0][0] for k in (2, 3, 4)},
 }
 
 
 def prepare(name: str, options: list[str], board: str, squares: int) -> Callable[[], object]:
     """What is to be timed. Writing Storm's input is left out, in Storm's favour."""
     if name.startswith("storm"):
-        return getattr(peers, name)(game(board, squares), *options)
+        return getattr(peers, name)(new_game(board, squares), *options)
     work = OURS.get(name) or getattr(peers, name)
-    game(board, squares)
-    return lambda: work(game(board, squares), *options)
+    new_game(board, squares)
+    return lambda: work(new_game(board, squares), *options)
 
 
 def peak() -> float:

@@ -12,7 +12,8 @@ from scipy.sparse import csc_array, eye_array
 from scipy.sparse.linalg import spsolve
 
 from markov_ladders import Game
-from markov_ladders.output.data.exports import export
+
+from .boards import walk
 
 
 def _rolls(game: Game) -> tuple[np.ndarray, np.ndarray]:
@@ -38,6 +39,21 @@ def scipy_mean(game: Game, ordering: str) -> float:
     return float(spsolve(eye_array(last, format="csc") - rolls, sixths / 6, ordering)[0])
 
 
+def scipy_explore(game: Game, ordering: str) -> float:
+    """A search with a dict, and then one sparse solve."""
+    step, states, index, entries = walk(game), [0], {0: 0}, []
+    for row, state in enumerate(states):
+        for following, chance in step(state).items():
+            if following not in index:
+                index[following] = len(states)
+                states.append(following)
+            entries.append((chance, row, index[following]))
+    chances, rows, columns = zip(*entries, strict=True)
+    moves = csc_array((chances, (rows, columns)), shape=(len(states),) * 2)
+    goal = np.arange(len(states)) == index[game.board.squares]
+    return float(spsolve(eye_array(len(states), format="csc") - moves, goal * 1.0, ordering)[0])
+
+
 def sympy_mean(game: Game, method: str) -> Fraction:
     from sympy import QQ, ZZ
     from sympy.polys.matrices import DomainMatrix
@@ -48,14 +64,14 @@ def sympy_mean(game: Game, method: str) -> Fraction:
     for square, targets in enumerate(rest.tolist()):
         for target in (target for target in targets if target < last):
             rows[square][target] = rows[square].get(target, 0) - 1
-    entries = {i: {j: ZZ(it) for j, it in row.items() if it} for i, row in rows.items()}
+    entries = {i: {j: ZZ(entry) for j, entry in row.items() if entry} for i, row in rows.items()}
     reduced, _ = DomainMatrix(entries, (last, last + 1), ZZ).rref(method=method)
     mean = reduced.convert_to(QQ)[0, last].element
     return Fraction(int(mean.numerator), int(mean.denominator))
 
 
 def storm_mean(game: Game, solver: str) -> Callable[[], tuple[object, float]]:
-    return _storm(export(game.matrix("roll"), "prism", []), 'R{"turns"}=? [F "finished"]', solver)
+    return _storm(game.matrix("roll").export("prism"), 'R{"turns"}=? [F "finished"]', solver)
 
 
 def storm_odds(game: Game, solver: str, step: str) -> Callable[[], tuple[object, float]]:
@@ -64,7 +80,7 @@ def storm_odds(game: Game, solver: str, step: str) -> Callable[[], tuple[object,
 
 def two_players(game: Game, step: str) -> str:
     """Our export of one piece, a renamed copy of it, and a module that makes them take turns."""
-    one = export(game.matrix(expand=step == "expanded"), "prism", [])
+    one = game.matrix(expand=step == "expanded").export("prism")
     goal = re.findall(r'"finished" = s=(\d+)', one)[0]
     within = re.findall(r"\[roll\] s=(\d+)", one)
     idle = {piece: " & ".join(f"{piece}!={state}" for state in within) for piece in "st"}

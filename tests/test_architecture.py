@@ -1,7 +1,7 @@
-"""Imports point only backwards along the flow of data."""
+"""The seams that import-linter cannot see. It holds the layers: see pyproject.toml."""
 
 import ast
-from importlib.util import resolve_name
+import re
 
 import pytest
 
@@ -9,43 +9,48 @@ import markov_ladders
 
 from .helpers import ROOT
 
-PACKAGE = ROOT / "markov_ladders"
-LAYERS = [
-    "basics",
-    "chain",
-    "spec",
-    "readers",
-    "model",
-    "queries",
-    "simulation",
-    "verification",
-    "teaching",
-    "game",
-    "output",
-    "cli",
-]
-MODULES = sorted(
-    path for path in PACKAGE.rglob("*.py") if not path.relative_to(PACKAGE).parts[0].startswith("_")
-)
+TREES = {
+    str(path.relative_to(ROOT)): ast.parse(path.read_text("utf-8"))
+    for path in sorted((ROOT / "markov_ladders").rglob("*.py"))
+}
+OF_LIBRARIES = {"_replace", "_asdict", "_fields", "_make", "_repr_html_"}
 
 
-def layers_imported_by(path):
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            name = resolve_name("." * node.level + (node.module or ""), package)
-            if name.startswith("markov_ladders."):
-                yield name.split(".")[1]
+def private_reads(tree):
+    """The private names that a module takes from elsewhere, other than through `self`."""
+    nodes = list(ast.walk(tree))
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    own |= {node.id for node in nodes if isinstance(node, ast.Name)}
+    read = {node.attr for node in attributes if ast.unparse(node.value) not in ("self", "super()")}
+    imported = {
+        each.name for node in nodes if isinstance(node, ast.ImportFrom) for each in node.names
+    }
+    foreign = (read - own - OF_LIBRARIES) | imported
+    return {name for name in foreign if name.startswith("_") and not name.endswith("__")}
 
 
-def test_imports_point_backwards():
-    for path in MODULES:
-        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        assert set(layers_imported_by(path)) <= set(LAYERS[: LAYERS.index(own) + 1]), path
+def caches(tree):
+    """Functions whose results outlive every object, and assignments to globals."""
+    for node in ast.walk(tree):
+        decorators = map(ast.unparse, getattr(node, "decorator_list", ()))
+        is_cached = any(re.match(r"(functools\.)?(lru_)?cache\b", text) for text in decorators)
+        if is_cached or isinstance(node, ast.Global):
+            yield node.lineno
 
 
-def test_the_simulator_takes_nothing_from_the_model_builder():
-    assert "model" not in set(layers_imported_by(PACKAGE / "simulation.py"))
+def test_the_checks_find_what_they_look_for():
+    assert private_reads(ast.parse("from a import _b\nself._c, other._d")) == {"_b", "_d"}
+    assert list(caches(ast.parse("@lru_cache(9)\ndef f(): pass"))) == [2]
+
+
+def test_no_module_reads_anothers_private_names():
+    assert {name: found for name, tree in TREES.items() if (found := private_reads(tree))} == {}
+
+
+def test_no_module_keeps_a_cache():
+    assert {name: found for name, tree in TREES.items() if (found := list(caches(tree)))} == {}
 
 
 @pytest.mark.parametrize("name", markov_ladders.__all__)

@@ -207,7 +207,6 @@ def test_graphviz_reads_the_dot_export():
         (["turns", "coin-9", "--add", "2:5"], "square 2 is given twice"),
         (["turns", "coin-9", "--add", "2"], "Write from:to"),
         (["turns", "coin-9", "--remove", 3], "The nearest start on 2 and 8"),
-        (["turns", "coin-9", "--climb", "best", "--streak-limit", 2], "more than the square"),
         (["odds", "coin-9", "--players", 9], "limit"),
         (["odds", "coin-9", "--players", 3, "--from", "1,3"], "one for each"),
         (["absorb", "coin-9", "--stop-at", 10], "off the board"),

@@ -242,7 +242,7 @@ def test_a_refusal_is_short_and_says_what_the_file_seems_to_be(name, content, wo
 )
 def test_two_boards_are_refused_until_one_is_picked(name, content, pick, tmp_path):
     path = saved(tmp_path, name, content)
-    with pytest.raises(InputError, match=r"(lines? \d|sheets).*--pick"):
+    with pytest.raises(InputError, match=r"(lines? \d|sheets).*pick="):
         load(path, squares=20)
     assert load(path, squares=20, pick=pick).board.jumps == JUMPS
     with pytest.raises(InputError):

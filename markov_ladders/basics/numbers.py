@@ -174,7 +174,7 @@ def bounds(number: Number) -> tuple[Fraction | float, Fraction | float]:
 
 def rounded(number: Exact | Approximate, digits: int, scale: int = 1) -> str:
     """At most so many proven digits of `scale` times a number."""
-    low, high = map(Fraction, bounds(number))
+    low, high = (Fraction(bound) for bound in bounds(number))
     return to_decimal((low + high) * scale / 2, (high - low) * scale / 2, digits)
 
 

@@ -104,7 +104,7 @@ class Simulators(GameBase):
         from ..verification.verdict import Verdicts
 
         results: list[tuple[str, Verdict | InputError]] = []
-        for file in track(list(map(fspath, files)), "Verifying"):
+        for file in track([fspath(file) for file in files], "Verifying"):
             try:
                 results.append((file, self.verify(file, **options)))
             except InputError as error:

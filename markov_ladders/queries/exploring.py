@@ -80,7 +80,7 @@ def _weights(*given: object) -> list[int]:
         if chance is None or chance < 0:
             raise InputError(f"{quote(value)} is not a chance. Use a number from 0 to 1.")
         chances.append(chance)
-    if (total := sum(chances)) != 1:
+    if (total := sum(chances, Fraction(0))) != 1:
         if abs(total - 1) < 1e-9:
             raise InputError(
                 "the chances miss 1 by a rounding of floats. Work them out as Fractions."

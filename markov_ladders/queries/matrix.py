@@ -208,7 +208,7 @@ class Matrix(Result):
 
 
 def _exact_if_whole(ball: arb) -> Real:
-    return fmpq(ball.unique_fmpz()) if ball.is_exact() and ball.is_integer() else ball
+    return fmpq(ball.unique_fmpz() or 0) if ball.is_exact() and ball.is_integer() else ball
 
 
 def _dense(rows: tuple[Row, ...], width: int) -> fmpq_mat:

@@ -109,7 +109,7 @@ def _polynomial(coefficients: Sequence[int]) -> list[Atom]:
         if coefficient:
             terms.append("−" if coefficient < 0 else "+")
             terms += [integer_text(abs(coefficient))] * (abs(coefficient) != 1 or not power)
-            terms += [Symbol("z"), Power(str(power))][:power]
+            terms += (Symbol("z"), Power(str(power)))[:power]
     return terms[terms[0] == "+" :] if terms else [0]
 
 

@@ -98,7 +98,10 @@ def move_in_words(move: Move, board: Board, words: Words) -> Text:
     landing = move.rest if move.landing is None else move.landing
     parts = [words(f"move.{move.how}", square=landing, **overshoot)]
     parts += [_event_in_words(event, words) for event in move.events]
-    if not move.ends_turn:
+    is_said = any(
+        isinstance(event.what, Effect) and event.what.outcome.again for event in move.events
+    )
+    if not (move.ends_turn or is_said):
         parts.append(words("move.goes_on" if move.is_cut_short else "move.again"))
     return joined(parts, ", ")
 

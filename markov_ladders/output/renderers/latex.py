@@ -36,6 +36,7 @@ _ESCAPES = str.maketrans(
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
+        "−": "$-$",
         "→": r"$\to$",
         "↑": r"$\uparrow$",
         "↓": r"$\downarrow$",
