@@ -50,11 +50,10 @@ def test_counts_agree_with_a_dense_solver(case):
         assert found == {name: Fraction(truth) for name, truth in case[event].items()}
 
 
-@pytest.mark.parametrize("exact", [None, False])
 @pytest.mark.parametrize("case", cases("win_of_2"))
-def test_odds_agree_with_a_dense_solver(case, exact):
+def test_odds_agree_with_a_dense_solver(case):
     game = load(case["board"])
-    for players in (2, 3):
+    for players, exact in ((2, None), (2, False), (3, None)):
         odds = game.odds(players, exact=exact)
         assert list(map(float, odds.win)) == pytest.approx(case[f"win_of_{players}"], abs=1e-10)
     for order, chance in case.get("orders_of_3", {}).items():

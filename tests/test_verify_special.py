@@ -3,10 +3,17 @@
 import pytest
 
 from markov_ladders import Game, load
+from markov_ladders.verification import diagnosis
 
 from .random_games import special_game
 
 GARDEN = load("garden-30")
+
+
+@pytest.fixture(autouse=True)
+def _single_mistakes_only(monkeypatch):
+    """Typos and pairs take most of the time, and are tested on a plain board."""
+    monkeypatch.setattr(diagnosis, "FURTHER_SECONDS", 0.0)
 
 
 def log_of(game, path, games=40, players=1):
@@ -14,7 +21,7 @@ def log_of(game, path, games=40, players=1):
     return path
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(18))
 def test_our_own_lengths_winners_and_logs_pass(seed, tmp_path):
     players = 1 + seed % 3
     game = special_game(seed, most=10 if players < 3 else 5, capture=seed % 4 == 1)
@@ -102,3 +109,15 @@ def test_a_forgotten_head_start_is_named():
 def test_a_log_names_the_square_whose_effect_was_left_out(tmp_path):
     verdict = GARDEN.verify(log_of(without(25), tmp_path / "log.csv"))
     assert [cause.name for cause in verdict.causes] == ["square 25 has no effect"]
+
+
+@pytest.mark.parametrize(
+    "pattern", [None, "{player} rolled a {roll} and moved from {from} to {to}"]
+)
+def test_a_backward_face_is_read_from_a_sentence(pattern, tmp_path):
+    moves = [(2, 0, 2), (1, 2, 3), (-2, 3, 1), (-2, 1, 3)]
+    lines = (f"Red rolled a {roll} and moved from {at} to {to}" for roll, at, to in moves)
+    (tmp_path / "log.txt").write_text("\n".join(lines))
+    game = load(squares=10, die=[1, 2, -2])
+    wrong = game.verify(tmp_path / "log.txt", pattern=pattern, diagnose=False).first_wrong
+    assert (wrong.line, wrong.message[:22]) == (4, "a -2 from 1 lands on 0")

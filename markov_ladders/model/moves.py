@@ -118,9 +118,11 @@ class MoveTable:
         is_exposed = chain.tagged(RESTS) & (chain.target < len(self)) & self.rules.capture
         return np.where(is_exposed, self.squares[chain.target], NOWHERE)
 
-    def new_turns(self, squares: Array | int, shields_used: Array | int) -> Array:
-        """The states in which a turn begins with a roll, on these squares."""
-        return np.asarray(self._ready[squares, shields_used])
+    def new_turns(
+        self, squares: Array | int, shields_used: Array | int, misses: Array | int = 0
+    ) -> Array:
+        """The states in which a turn begins. Those with turns to miss follow the one with none."""
+        return np.asarray(self._ready[squares, shields_used] + misses)
 
     @cached_property
     def _ready(self) -> Array:

@@ -13,12 +13,11 @@ from ..chain.hitting_time import HittingTime
 from ..chain.precision import costs
 from ..chain.precision.ladder import afford
 from ..chain.weighted import Array, Mask
-from ..model.capture.joint_chain import JointChain, joint_size
 from ..model.capture.pieces import Player
 from ..simulation.batch import Batch, Hopeless, Log, Outcomes
 from ..simulation.mover import Mover
 from .compiled import Subject
-from .multiplayer import pieces_of
+from .hopeless import hopeless_test
 
 BATCH = 100_000  # games played at once, or fewer if they are long
 
@@ -79,36 +78,19 @@ def _most_expected_steps(player: Player) -> int:
 
 
 def _hopeless(players: tuple[Player, ...]) -> Hopeless | None:
-    """No piece can finish, or with capture, the pieces keep each other from it."""
-    tables = [player.table for player in players]
-    is_captured = tables[0].rules.capture and len(players) > 1
-    stuck = [~table.turns.reaching([table.goal]) for table in tables]
-    if is_captured:
-        pieces = pieces_of(players)
-        is_tangled = not all(
-            piece.can_always_spare and not piece.chain.recurrent().any() for piece in pieces
-        )
-        if is_tangled and joint_size(pieces) <= limits.JOINT_STATES:
-            joint = JointChain(pieces, play_on=False)
-
-            def is_deadlocked(squares: Array, used: Array, is_out: Mask, mover: Array) -> Mask:
-                own = (
-                    piece.labels[table.new_turns(squares[:, seat], used[:, seat])]
-                    for seat, (piece, table) in enumerate(zip(pieces, tables, strict=True))
-                )
-                return joint.is_hopeless(list(np.where(is_out.T, -1, list(own))), mover)
-
-            return is_deadlocked
-        for own, table in zip(stuck, tables, strict=True):  # A capture may set a piece free.
-            own &= own[table.state(table.rules.start)]
-    if not any(own.any() or table.ends[1:] for own, table in zip(stuck, tables, strict=True)):
+    """The model's test, asked in the simulator's terms."""
+    if (is_hopeless := hopeless_test(players)) is None:
         return None
 
-    def is_stuck(squares: Array, used: Array, is_out: Mask, mover: Array) -> Mask:
-        each = [
-            own[table.new_turns(squares[:, seat], used[:, seat])]
-            for seat, (own, table) in enumerate(zip(stuck, tables, strict=True))
+    def translated(squares: Array, used: Array, misses: Array, is_out: Mask, mover: Array) -> Mask:
+        states = [
+            np.where(
+                is_out[:, seat],
+                table.goal + 1,
+                table.new_turns(squares[:, seat], used[:, seat], misses[:, seat]),
+            )
+            for seat, (table, _) in enumerate(players)
         ]
-        return np.asarray((is_out.T | each).all(axis=0))
+        return is_hopeless(states, mover)
 
-    return is_stuck
+    return translated

@@ -9,8 +9,8 @@ from ..basics.errors import LimitError, command
 from ..chain.weighted import Array, Mask
 from .mover import NO_FACE, Mover, Pieces
 
-# From the squares, shields used and pieces out (each by game and seat), and the seat that is next.
-Hopeless: TypeAlias = Callable[[Array, Array, Mask, Array], Mask]
+# From the squares, shields used, turns to miss and pieces out (by game and seat), and who is next.
+Hopeless: TypeAlias = Callable[[Array, Array, Array, Mask, Array], Mask]
 
 
 class Outcomes(NamedTuple):
@@ -122,8 +122,8 @@ class Batch:
         np.copyto(self.origin, self.squares.take(own), where=passes)
         over = won
         if self._is_hopeless is not None:
-            hopeless = self._is_hopeless(self.squares, self.shields_used, self.is_out, following)
-            over = won | (passes & hopeless & ~self.misses.any(axis=1))
+            squares, used, misses, is_out = (getattr(self, name) for name in self._BY_SEAT)
+            over = won | (passes & self._is_hopeless(squares, used, misses, is_out, following))
         if not over.any():
             return
         games, outcomes = self.game[won], self._outcomes

@@ -1,7 +1,7 @@
 """The game that a simulator with a given mistake is really playing."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ from . import mistakes
 from .mistakes import Mistake, mistake
 from .profile import Profile, profile
 
+# Measured on 100 squares, with two shields and ladders that may fail, and with a choice of two dice
+STAGE_SECONDS, CHOICE_SECONDS = 5e-4, 2e-4
 _AFTERWARDS = ("shift", "cap", "ties")  # changes to the record of a game, which need no solving
 
 
@@ -88,7 +90,18 @@ class FaultyModels(FaultyGames):
         if self.seats > 1 and joint:
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
         tallies = 300 if self.seats > 1 and "counted" in changes else 1
-        return tallies * float_pmf.seconds(states, states * len(table.throws), times // self.seats)
+        solving = float_pmf.seconds(states, states * len(table.throws), times // self.seats)
+        return tallies * solving + self._building_seconds
+
+    @cached_property
+    def _building_seconds(self) -> float:
+        """Stages and choices are worked out one by one, for each seat that has its own rules."""
+        games = set(self.compiled.seated(self.seats))
+        stages = sum(np.count_nonzero(game.moves.states.stage) for game in games)
+        choices = sum(
+            len(game.choices.deciding) for game in games if game.choices and game.needs_policy
+        )
+        return float(STAGE_SECONDS * stages + CHOICE_SECONDS * choices)
 
     def profile(self, suspect: Mistake) -> Profile | None:
         key, changes = self.game_of(suspect), dict[Any, Any](suspect.changes)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..model.arrivals import NOWHERE
 from ..model.graph import ENDS_ROLL
 from ..model.telling import Move, moves_from
 from ..queries.compiled import CompiledGame
+from ..queries.hopeless import HopelessTest, hopeless_test
 from ..readers.results.evidence import Roll
 from ..readers.results.seats import same_player
 from ..spec.dice import Throw
@@ -134,7 +135,8 @@ class LogChecker:
     ) -> None:
         pieces = {own: _Piece(own) for own in set(game.seated(seats))}
         self._pieces = [pieces[own] for own in game.seated(seats)]
-        self._first = tuple(player.state for player in game.players(game.starts(seats)))
+        self._seated = game.players(game.starts(seats))
+        self._first = tuple(player.state for player in self._seated)
         self._seats, self._counts_turns = seats, counts_turns and seats == 1
         self._players = {same_player(name): seat for seat, name in enumerate(names)}
         self._last: Roll | None = None
@@ -200,15 +202,23 @@ class LogChecker:
 
     @property
     def ended(self) -> bool:
-        """Whether the game may be over, or may be given up because no piece can finish."""
+        """Whether the game may be over, or may be given up because nobody can win."""
         return self.over or any(
-            self._is_won(position.states)
-            or not any(
-                piece.can_finish[state]
-                for piece, state in zip(self._pieces, position.states, strict=True)
-            )
-            for position in self._open
+            self._is_won(position.states) or self._is_hopeless(position) for position in self._open
         )
+
+    def _is_hopeless(self, position: _Position) -> bool:
+        pieces = zip(self._pieces, position.states, strict=True)
+        if not any(piece.can_finish[state] for piece, state in pieces):
+            return True
+        if position.again or self._hopeless_test is None:
+            return False
+        states = [np.array([state]) for state in position.states]
+        return bool(self._hopeless_test(states, np.array([position.mover]))[0])
+
+    @cached_property
+    def _hopeless_test(self) -> HopelessTest | None:
+        return hopeless_test(self._seated)
 
     def can_make(self, moves: Iterable[tuple[int, int, int]]) -> bool:
         """Whether each move, given as from, total and to, is one that some seat can make."""

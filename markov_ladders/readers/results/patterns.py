@@ -75,10 +75,12 @@ def _compiled(pattern: str) -> Any:
         "Name": typed(r"[^\n]{1,40}?"),
         "Any": typed(r".{0,200}?"),
         "Number": typed(r"\d+(?:\+\d+)*"),
+        "Faces": typed(r"-?\d+(?:\+\d+)*"),
     }
     pieces = _FIELD.split(" ".join(pattern.split()))
     for at, piece in enumerate(pieces):
         kind = "Number" if piece not in _TEXTS else "Name" if piece else "Any"
+        kind = "Faces" if piece == "roll" else kind
         pieces[at] = (
             f"{{{piece}:{kind}}}" if at % 2 else piece.replace("{", "{{").replace("}", "}}")
         )

@@ -78,7 +78,12 @@ class Sentences:
             return Sentence("", ()), []
         text = re.sub(r"^50%(?= )", "median", text)  # as pandas calls it
         parts = _NUMBER.split(_PLAYER.sub(r"\1\2", text))
-        return self._study(tuple(parts[::2])), parts[1::2]
+        gaps, numbers = tuple(parts[::2]), parts[1::2]
+        sentence = self._study(gaps)
+        for at, said in enumerate(sentence.said if sentence.kind == "move" else ()):
+            if said.meaning == "roll" and gaps[at].endswith((" -", " −", "=-", ":-")):
+                numbers[at] = f"-{numbers[at]}"  # a backward face
+        return sentence, numbers
 
 
 class _Wording:
