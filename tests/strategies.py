@@ -63,6 +63,19 @@ def games(draw, most, **fixed):
     return game
 
 
+@st.composite
+def with_seats(draw, games):
+    """The second seat may have one rule of its own."""
+    game, name = draw(games), draw(st.sampled_from([None, *RULES]))
+    seats = {2: {name: draw(st.sampled_from(RULES[name]))}} if name else None
+    try:
+        seated = Game(game.board, game.rules, seats=seats)
+        Game(game.board, seated.rules.of_seat(2)).length().shortest()
+    except InputError:
+        reject()
+    return seated
+
+
 def rows(size):
     """One state's chances. A weight may be far too long for a float or a machine integer."""
     weights = st.integers(1, 4) | st.sampled_from([10**6, 10**25])

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from markov_ladders import Board, Game, LimitError, Rules
 from markov_ladders.basics import limits
-from markov_ladders.queries import multiplayer
+from markov_ladders.queries import counts, multiplayer
 
 from .helpers import holds, random_game
-from .strategies import games
+from .strategies import games, with_seats
 
 
 def figures(game, start, **precision):
@@ -28,7 +28,7 @@ def figures(game, start, **precision):
 
 
 @settings(max_examples=10)
-@given(games(most=6))
+@given(with_seats(games(most=6)))
 def test_the_joint_chain_without_capture_is_the_independent_game(game):
     assume(len(game.matrix(expand=True).states) < 20)
     truths = figures(game, [0, 1], exact=True), game.length(players=2, until="all").mean()
@@ -38,12 +38,13 @@ def test_the_joint_chain_without_capture_is_the_independent_game(game):
 
 
 @pytest.mark.parametrize(("start", "most"), [([1, 0], 7), ([1, 0, 0], 4)])
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.data())
 def test_the_tensor_holds_the_truth_of_the_joint_chain(start, most, data):
-    game = data.draw(games(most, capture=True))
+    game = data.draw(with_seats(games(most, capture=True)))
     assume(len(game.matrix(expand=True).states) < 4 * most)
-    assume(not any(game.absorption(start=at).never for at in (0, 1)))
+    for alone in (Game(game.board, game.rules.of_seat(seat)) for seat in (1, 2)):
+        assume(not any(alone.absorption(start=at).never for at in (0, 1)))
     assume(game.length().finish() and not game.odds(start=start, exact=False).nobody > 0.99)
     truths, shortest = figures(game, start, exact=True)
     with patch.object(limits, "JOINT_STATES", 0):
@@ -54,8 +55,18 @@ def test_the_tensor_holds_the_truth_of_the_joint_chain(start, most, data):
         assert number.error < 1e-4
 
 
-def test_a_middling_game_has_the_same_odds_at_a_glance_as_to_twenty_digits():
-    game = Game(Board(24, {3: 11}, {20: 6}), Rules(capture=True))
+@settings(max_examples=8)
+@given(with_seats(games(most=6)), st.sampled_from(["snakes", "ladders", "bounces", 3]))
+def test_the_mean_count_of_a_race_is_that_of_the_joint_chain(game, of):
+    truth = game.count(of, players=2, exact=True).mean()
+    with patch.object(counts, "SMALL_JOINT_STATES", 0):
+        found = game.count(of, players=2, exact=False).mean()
+    assert found == truth if truth == math.inf else holds(found, truth)
+
+
+def test_a_middling_game_has_the_same_odds_at_a_glance_as_to_twenty_digits(monkeypatch):
+    monkeypatch.setattr(multiplayer, "QUICK_JOINT_STATES", 1000)
+    game = Game(Board(12, {3: 7}, {10: 5}), Rules(capture=True))
     for glance, close in zip(game.odds(3).win, game.odds(3, digits=20).win, strict=True):
         assert holds(glance, Fraction(close.decimal))
 

@@ -55,7 +55,8 @@ def test_every_step_size_agrees_on_absorption(game):
     for matrix in (game.matrix("turn"), game.matrix("roll"), game.matrix(expand=True)):
         visits, exits = (np.array(matrix.part(name).to_fractions()) for name in "NR")
         row = visits[matrix.states.index(str(game.rules.start))] @ exits
-        assert dict(zip(map(int, matrix.part("R").targets), row, strict=True)) == {
+        squares = (int(label.removesuffix("x")) for label in matrix.part("R").targets)
+        assert dict(zip(squares, row, strict=True)) == {
             end: chance for end, chance in ends.items() if chance
         }
 
@@ -112,7 +113,7 @@ def test_best_climbing_beats_every_other_set_of_ladders(game):
     )
     least = min(Game(board.with_jumps(remove=feet), rules).length().mean() for feet in sets)
     best = Game(board, rules.replace(climb="best"))
-    if least == math.inf:
+    if least == math.inf and board.ladders:
         with pytest.raises(InputError, match="every mean is infinite"):
             best.length()
     else:

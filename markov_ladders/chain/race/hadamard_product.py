@@ -174,8 +174,13 @@ class _Residues:
             self._trees[count] = Remainders([prime for prime, *_ in known])
         tree = self._trees[count]
         self._resultant = self._resultant or tree.combine([fmpz(int(each[3])) for each in known])
-        reduced = self._reduced(self._reduced(numerator) * _reversed(own, self._degree)) * scale
-        above, below = reduced.numer(), reduced.denom()
+        factor = _reversed(own, self._degree) * scale
+        # Reducing lengthens the coefficients, so a short product is left for each prime to reduce.
+        if len(numerator) <= 4 * self._degree:
+            product = numerator * factor
+        else:
+            product = self._reduced(self._reduced(numerator) * factor)
+        above, below = product.numer(), product.denom()
         residues = []
         for prime, modulus, inverse, _ in track(known, "Summing modulo primes"):
             top = (nmod_poly(above, prime) * inverse % modulus)[self._degree - 1]
