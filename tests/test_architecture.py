@@ -33,11 +33,12 @@ def private_reads(tree):
 
 def caches(tree):
     """Functions whose results outlive every object, and assignments to globals."""
-    for node in ast.walk(tree):
+    methods = [each for node in tree.body if isinstance(node, ast.ClassDef) for each in node.body]
+    for node in tree.body + methods:
         decorators = map(ast.unparse, getattr(node, "decorator_list", ()))
-        is_cached = any(re.match(r"(functools\.)?(lru_)?cache\b", text) for text in decorators)
-        if is_cached or isinstance(node, ast.Global):
+        if any(re.match(r"(functools\.)?(lru_)?cache\b", text) for text in decorators):
             yield node.lineno
+    yield from (node.lineno for node in ast.walk(tree) if isinstance(node, ast.Global))
 
 
 def test_the_checks_find_what_they_look_for():
@@ -56,4 +57,4 @@ def test_no_module_keeps_a_cache():
 @pytest.mark.parametrize("name", markov_ladders.__all__)
 def test_every_public_name_exists_and_is_documented(name):
     assert getattr(markov_ladders, name) is not None
-    assert f"`{name}" in (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert re.search(rf"`{name}\b", (ROOT / "docs" / "python.md").read_text("utf-8"))
