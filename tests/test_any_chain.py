@@ -92,6 +92,12 @@ def test_counts_are_scaled_on_request_with_a_note():
     assert "2 of the 2 rows were scaled" in result.stderr
 
 
+def test_a_misspelt_state_and_a_spare_column_are_named_in_notes():
+    notes = run("chain", "-", stdin="from,to,why,chance\nsun,rain,,1\nrain,SUN,dry,1\n").stderr
+    assert "no step leaves 'SUN'" in notes
+    assert "the column 'why'" in notes
+
+
 def test_labels_stay_text():
     text = f"from,to,chance\n={HOSTILE},end,1\n"
     assert f"'={HOSTILE}" in run("chain", "-", "--csv", stdin=text).stdout

@@ -93,15 +93,15 @@ def test_a_win_table_is_read_in_every_wording(content, tmp_path):
 )
 def test_named_winners_take_their_seats_from_the_user(content, tmp_path):
     assert read(tmp_path, content, seats="Max,Ann").winners == {1: 2, 2: 1}
-    with pytest.raises(InputError, match="--seats"):
+    with pytest.raises(InputError, match="seats="):
         read(tmp_path, content)
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("Average turns: 20\nMin turns: 7\nMax turns: 90\n", "--games"),
-        ("Average turns: 20 / Min turns: 7 / Max turns: 90\n", "--games"),
+        ("Average turns: 20\nMin turns: 7\nMax turns: 90\n", "games="),
+        ("Average turns: 20 / Min turns: 7 / Max turns: 90\n", "games="),
         ("Luckiest run: 7 turns\nUnluckiest run: 90 turns\n", "a figure of a summary"),
         ("Total turns: 29108\n", "a figure of a summary"),
         ("Won in 9 turns\nWon in 8 turns\nLuckiest: 7 turns\n", "line 3"),
@@ -113,7 +113,7 @@ def test_named_winners_take_their_seats_from_the_user(content, tmp_path):
         ("turn,roll\n1,5\n2,3\n", "seems to be a log"),
         ("turn,position\n1,5\n2,8\n3,12\n", "seems to be a log"),
         ("23\n7\nGames: 500\nMean: 15\n", "the summary is of 500 games, but 2 are listed"),
-        ("Player 1 wins 60%\nPlayer 2 wins 40%\n", "--games"),
+        ("Player 1 wins 60%\nPlayer 2 wins 40%\n", "games="),
         ("P1 won 60 of 100\nP2 won 50 of 100\n", "do not add up"),
     ],
 )
@@ -277,7 +277,7 @@ def test_a_mean_alone_does_not_single_out_a_cause():
     game = load("milton-bradley")
     lengths = game.simulate(20_000).turns
     kept = lengths[lengths <= 100]
-    arguments = ["verify", "milton-bradley", "--mean", f"{kept.mean():.2f}", "--games", len(kept)]
+    arguments = ["verify", "milton-bradley", "--mean", f"{kept.mean():.2f}", "games=", len(kept)]
     found = ask(*arguments, status=1)
     assert not found["conclusive"]
     assert "games over 100 turns are dropped" in json.dumps(found["causes"])

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..basics.errors import Fault, option, quote, refuse
+from ..basics.errors import Fault, listing, option, quote, refuse
 from .matrices import GivenMatrix
 
 
@@ -23,7 +23,9 @@ def chain_of(
         notes.append(f'{source.name}: "from" is on the columns, as the file says.')
     if transpose or matrix.from_on_columns:
         matrix = matrix.transposed()
-    if len(matrix.rows) != matrix.width or not matrix.rows:
+    if not matrix.rows:
+        raise source.error("there are no states here. Give a row for each, or a list of edges.")
+    if len(matrix.rows) != matrix.width:
         shape = f"this matrix has {len(matrix.rows)} rows and {matrix.width} columns."
         raise source.error(f"{shape} A chain needs one of each for every state.")
     labels, columns = _labels(matrix, states)
@@ -33,6 +35,13 @@ def chain_of(
     if scaled := sum(total not in (0, 1) for total in totals):
         notes.append(
             f"{source.name}: {scaled:,} of the {len(rows):,} rows were scaled to sum to 1."
+        )
+    if matrix.row_labels and (
+        dead_ends := [label for label, row in zip(labels, rows, strict=True) if not row]
+    ):
+        some = [*map(quote, dead_ends[:8]), *["more"] * bool(dead_ends[8:])]
+        notes.append(
+            f"{source.name}: no step leaves {listing(some, 'or')}, so a walk is absorbed there."
         )
     if note := source.ledger.note():
         notes.append(f"{source.name}: {note}")

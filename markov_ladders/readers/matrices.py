@@ -158,14 +158,18 @@ def _from_rows(matrix: GivenMatrix, rows: Iterator[Row]) -> GivenMatrix:
         raise matrix.source.error("there is no matrix in this file. Give a row for each state.")
     (line, header), body = opening[0], list(chain(opening[1:], rows))
     meanings = [_EDGE_COLUMNS.get(plain(name)) for name in header]
-    if len(header) == 3 and set(meanings) == {"source", "target", "chance"}:
+    if sorted(filter(None, meanings)) == ["chance", "source", "target"]:
         matrix.source.ledger.use(line)
+        for name in (
+            name for name, meaning in zip(header, meanings, strict=True) if name and not meaning
+        ):
+            matrix.source.ledger.pass_over(f"the column {quote(name)}", line)
         order = [meanings.index(meaning) for meaning in ("source", "target", "chance")]
-        return _from_edges(matrix, _edges(matrix.source, body, order))
+        return _from_edges(matrix, _edges(matrix.source, body, order, len(header)))
     width = max(len(cells) for _, cells in (opening[0], *body))
     if not _is_header(header, body, width):
         if width == 3 != len(body) + 1:
-            return _from_edges(matrix, _edges(matrix.source, [opening[0], *body], [0, 1, 2]))
+            return _from_edges(matrix, _edges(matrix.source, [opening[0], *body], [0, 1, 2], 3))
         return _from_grid(matrix, [opening[0], *body])
     matrix.source.ledger.use(line)
     has_corner = len(header) == width and (
@@ -222,10 +226,10 @@ def _from_grid(
 
 
 def _edges(
-    source: Source, rows: list[Row], order: list[int]
+    source: Source, rows: list[Row], order: list[int], width: int
 ) -> Iterator[tuple[int, Any, Any, Any]]:
     for line, cells in rows:
-        if len(cells) != 3 or not all(cells):
+        if not max(order) < len(cells) <= width or not all(cells[at] for at in order):
             raise source.error(
                 f"{quote(', '.join(cells))} is not an edge. Write from,to,chance.", line
             )
