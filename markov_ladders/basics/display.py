@@ -6,7 +6,14 @@ The work is done in `output.display`. It is imported on first use, because it st
 from importlib import import_module
 from typing import Any
 
-DOCUMENT_FORMATS = {"text": ".txt", "markdown": ".md", "latex": ".tex", "html": ".html"}
+DOCUMENT_FORMATS = {
+    "text": ".txt",
+    "markdown": ".md",
+    "latex": ".tex",
+    "html": ".html",
+    "pdf": ".pdf",
+}
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # in millimetres
 
 
 def output() -> Any:

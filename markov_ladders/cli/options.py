@@ -44,13 +44,19 @@ Output = Annotated[str | None, option("-o --output", "FILE", "Write to this file
 Language = Annotated[str, option("--lang", "CODE", "en (default) or id.")]
 Seed = Annotated[str, option("--seed", "N", "The same seed gives the same result. Default: 0.")]
 Transpose = Annotated[bool, flag("--transpose", 'Put "from" on the columns of a matrix.')]
+Paper = Annotated[str | None, option("--paper", "SIZE", "For printing: a4 (default) or letter.")]
+ChainFile = Annotated[
+    str | None, option("--chain", "FILE", "In place of BOARD: any chain, as `chain` reads it.")
+]
 Csv = Annotated[bool, flag("--csv", "Print the table as CSV.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 
 
 DocumentFormat = Annotated[
     str | None,
-    option("--format", "FORMAT", "text, markdown, latex or html. Default: by the suffix of -o."),
+    option(
+        "--format", "FORMAT", "text, markdown, latex, html or pdf. Default: by the suffix of -o."
+    ),
 ]
 
 

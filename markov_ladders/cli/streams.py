@@ -121,7 +121,7 @@ class Destination:
         implied = [form for form, suffix in suffixes.items() if suffix == self.suffix]
         return next(iter([*given, *implied, *suffixes]))
 
-    def show(self, document: "Document", form: str = "text") -> None:
+    def show(self, document: "Document", form: str = "text", paper: str | None = None) -> None:
         if self.path is None and form == "text" and sys.stdout.isatty():
             _show_styled(document)
         elif self.path is None and form == "text":

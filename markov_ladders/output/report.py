@@ -17,6 +17,7 @@ from .documents.odds import wins_by_players
 from .documents.rules import card_in_words, move_in_words
 from .drawing import centre, grid_columns
 from .renderers import html
+from .renderers.svg import svg
 from .words import Words
 
 PLAYABLE_TURNS = 10_000
@@ -33,7 +34,7 @@ def report(report_data: ReportData, words: Words) -> str:
         say=say,
         about=html.fragment([banner(compiled, words)]),
         answers=html.fragment([*_answers(report_data, words), *contents(compiled, words)]),
-        board=html.svg(drawing(compiled.board, words, rules.start, compiled.declined, rules)),
+        board=svg(drawing(compiled.board, words, rules.start, compiled.declined, rules)),
         data=_data(report_data, words) | {"say": say},
     )
 

@@ -12,7 +12,8 @@ from ...basics.values import choice
 from ...chain.precision.balls import to_exact
 from ...queries.matrix import Form, Matrix
 from ..documents.blocks import Math
-from ..renderers.latex import escape, formula
+from ..renderers.latex import formula
+from ..renderers.latex_text import escape
 from .formats import Record, csv_lines
 
 MTX_LINE = 250  # characters, so that a line stays within the format's 1,024 bytes

@@ -105,7 +105,35 @@ class Space:
     lines: int
 
 
-Block: TypeAlias = Heading | Paragraph | Formulas | Table | Bars | Picture | Space
+@dataclass(frozen=True)
+class Array:
+    """A matrix in brackets, after a formula such as "N =". Its labels may be empty.
+
+    `split` is the rows and the columns that come before the lines of a partition, if there is one.
+    """
+
+    name: Math
+    rows: Sequence[str]
+    columns: Sequence[str]
+    entries: Sequence[Sequence[Math]]
+    split: tuple[int, int] = (0, 0)
+
+
+@dataclass(frozen=True)
+class Together:
+    """Blocks that no page break comes between."""
+
+    blocks: "Sequence[Block]"
+
+
+@dataclass(frozen=True)
+class NewPage:
+    pass
+
+
+Block: TypeAlias = (
+    Heading | Paragraph | Formulas | Table | Array | Bars | Picture | Space | Together | NewPage
+)
 
 
 def spans(text: Text, strong: bool = False) -> Iterator[tuple[str | Math, bool]]:

@@ -21,27 +21,9 @@ from ..documents.blocks import (
     Text,
     spans,
 )
-from ..drawing import Drawing, Label, Shape
+from .latex_text import escape
+from .tikz import tikz
 
-_ESCAPES = str.maketrans(
-    {char: f"\\{char}" for char in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "−": "$-$",
-        "→": r"$\to$",
-        "↑": r"$\uparrow$",
-        "↓": r"$\downarrow$",
-    }
-)
 _OPERATORS = {
     "−": "-",
     "×": r"\times",
@@ -63,10 +45,6 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \renewcommand{\arraystretch}{1.3}
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 """
-
-
-def escape(text: str) -> str:
-    return text.translate(_ESCAPES).replace("--", "-{}-")
 
 
 def _atom(atom: Atom) -> str:
@@ -115,7 +93,7 @@ def _block(block: Block) -> str:
         case Bars(rows):
             return _table(Table([], [(label, figure) for label, _, figure in rows]))
         case Picture(drawing, _):
-            return _tikz(drawing)
+            return tikz(drawing)
         case Space(lines):
             return rf"\vspace{{{lines}\baselineskip}}"
 
@@ -131,45 +109,14 @@ def _table(table: Table) -> str:
     return "\n".join([opening, *header, *rows, r"\end{tabular}}\end{center}"])
 
 
-def _colour(code: str) -> str:
-    red, green, blue = bytes.fromhex(code[1:])
-    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
-
-
-def _tikz(drawing: Drawing) -> str:
-    unit = min(1.5, 12 / drawing.width, 12 / drawing.height)
-    parts = [
-        rf"\begin{{center}}\begin{{tikzpicture}}[x={unit:.4f}cm,y={unit:.4f}cm,line cap=round]"
-    ]
-    parts += [_path(shape, unit) for shape in (*drawing.cells.values(), *drawing.pieces)]
-    parts += [_node(label, unit) for label in drawing.labels]
-    return "\n".join([*parts, r"\end{tikzpicture}\end{center}"])
-
-
-def _path(shape: Shape, unit: float) -> str:
-    options = (
-        [f"draw={_colour(shape.stroke)},line width={shape.width * unit:.4f}cm"]
-        if shape.stroke
-        else []
-    )
-    options += [f"fill={_colour(shape.fill)}"] if shape.fill else []
-    points = "--".join(f"({x:.3f},{y:.3f})" for x, y in shape.points)
-    return rf"\path[{','.join(options)}] {points}{'--cycle' if shape.fill else ''};"
-
-
-def _node(label: Label, unit: float) -> str:
-    text = rf"\scalebox{{{label.size * unit * 2.6:.3f}}}{{\sffamily\bfseries {_text(label.text)}}}"
-    return rf"\node[inner sep=0] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
-
-
 def render(blocks: Sequence[Block]) -> str:
     """pdfLaTeX stops at a letter that it has no font for, so those show as their code points."""
     body = "\n\n".join(map(_block, blocks))
-    tikz = "\\usepackage{tikz}\n" if any(isinstance(block, Picture) for block in blocks) else ""
+    package = "\\usepackage{tikz}\n" if any(isinstance(block, Picture) for block in blocks) else ""
     unknown = "".join(
         rf"\ifPDFTeX\ifcsname u8:\detokenize{{{char}}}\endcsname\else"
         rf"\DeclareUnicodeCharacter{{{ord(char):04X}}}{{[U+{ord(char):04X}]}}\fi\fi" + "\n"
         for char in sorted(set(body))
         if not char.isascii()
     )
-    return f"{_PREAMBLE}{tikz}{unknown}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    return f"{_PREAMBLE}{package}{unknown}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"

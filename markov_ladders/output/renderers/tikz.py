@@ -1,0 +1,36 @@
+"""A drawing as TikZ."""
+
+from ..documents.blocks import plain
+from ..drawing import Drawing, Label, Shape
+from .latex_text import escape
+
+
+def _colour(code: str) -> str:
+    red, green, blue = bytes.fromhex(code[1:])
+    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+
+def tikz(drawing: Drawing) -> str:
+    unit = min(1.5, 12 / drawing.width, 12 / drawing.height)
+    parts = [
+        rf"\begin{{center}}\begin{{tikzpicture}}[x={unit:.4f}cm,y={unit:.4f}cm,line cap=round]"
+    ]
+    parts += [_path(shape, unit) for shape in (*drawing.cells.values(), *drawing.pieces)]
+    parts += [_node(label, unit) for label in drawing.labels]
+    return "\n".join([*parts, r"\end{tikzpicture}\end{center}"])
+
+
+def _path(shape: Shape, unit: float) -> str:
+    options = (
+        [f"draw={_colour(shape.stroke)},line width={shape.width * unit:.4f}cm"]
+        if shape.stroke
+        else []
+    )
+    options += [f"fill={_colour(shape.fill)}"] if shape.fill else []
+    points = "--".join(f"({x:.3f},{y:.3f})" for x, y in shape.points)
+    return rf"\path[{','.join(options)}] {points}{'--cycle' if shape.fill else ''};"
+
+
+def _node(label: Label, unit: float) -> str:
+    text = rf"\scalebox{{{label.size * unit * 2.6:.3f}}}{{\sffamily\bfseries {escape(plain(label.text))}}}"
+    return rf"\node[inner sep=0] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
