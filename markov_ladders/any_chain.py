@@ -194,6 +194,13 @@ class Chain:
             self._chain.stopping_at(stop_at), start, by, after, accuracy(exact, digits)
         )
 
+    def plot(self, kind: str = "graph", *, ax: Any = None, lang: str = "en", **options: Any) -> Any:
+        """A matplotlib figure. The kinds and options are those of `plot --chain`."""
+        from .output.plots.chains import of_chain
+        from .output.words import Words
+
+        return of_chain(self._chain, Words(lang), kind, ax, **options)
+
 
 @dataclass(frozen=True)
 class Policy:
