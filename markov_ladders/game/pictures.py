@@ -119,7 +119,7 @@ def _lengths(plots: "Plots", subject: Subject, unit: str | None, cumulative: boo
 
 
 def _heatmap(plots: "Plots", subject: Subject, show: str | None, after: Whole) -> "Axes":
-    from ..output.drawing import check_size
+    from ..output.drawing.boards import check_size
 
     show = choice(show or ("visits" if after is None else "position"), "heatmap", HEATMAPS)
     if (show == "position") != (after is not None):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ...spec.board import Board
 from ...spec.effects import NOTHING, Card, Effect
 from ...spec.rules import Rules
-from ..drawing import Drawing, Mark, centre, draw, grid_columns
+from ..drawing import Drawing, centre, draw, grid_columns
+from ..drawing.boards import Mark
 from ..words import Words
 from .blocks import Picture, Table, plain
 from .games import name_and_size
@@ -28,9 +29,15 @@ def drawing(
     return draw(board, title, captions, _marks(board, words), 0 if has_zero else 1, declined)
 
 
-def picture(board: Board, words: Words, start: int = 0, declined: Sequence[int] = ()) -> Picture:
-    drawn, columns = drawing(board, words, start, declined), grid_columns(board)
-    grid, marks = [[""] * columns for _ in range(drawn.top)], _marks(board, words)
+def picture(
+    board: Board,
+    words: Words,
+    start: int = 0,
+    declined: Sequence[int] = (),
+    rules: Rules | None = None,
+) -> Picture:
+    drawn, columns = drawing(board, words, start, declined, rules), grid_columns(board)
+    grid, marks = [[""] * columns for _ in range(int(drawn.top))], _marks(board, words)
     for square in range(1, board.squares + 1):
         at, end = centre(square, columns), board.jumps.get(square, square)
         jump = "" if end == square else f"{'↑' if end > square else '↓'}{end}"

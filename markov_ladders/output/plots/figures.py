@@ -22,7 +22,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ...basics.errors import InputError, LimitError, command, option, quote
 from ...basics.numbers import Number, to_float
 from ..documents.blocks import Text, plain
-from ..drawing import INK, Drawing
+from ..drawing.shapes import INK, Drawing
 from ..words import Words
 
 _STYLE: Any = {

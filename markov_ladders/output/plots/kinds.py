@@ -18,7 +18,8 @@ from ..documents.blocks import Text, joined
 from ..documents.board_pictures import drawing
 from ..documents.games import preamble, title
 from ..documents.rules import rules_in_words
-from ..drawing import BLUE, INK, ORANGE, RED, SKY, Drawing, centre, grid_columns
+from ..drawing import Drawing, centre, grid_columns
+from ..drawing.shapes import BLUE, INK, ORANGE, RED, SKY
 from ..words import Words
 from .figures import (
     CHART_INCHES,

@@ -11,7 +11,7 @@ from ...basics.numbers import Infinite
 from ...basics.text import visible
 from ...queries.comparison import Comparison
 from ...verification.verdict import Verdict
-from ..drawing import BLUE, GREEN, ORANGE, SKY
+from ..drawing.shapes import BLUE, GREEN, ORANGE, SKY
 from ..words import Words
 from .figures import figure_of, finite, local_ticks, styled, titled
 from .kinds import Plots

@@ -8,7 +8,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 
 from ...basics.numbers import Exact
 from ...queries.matrix import Matrix
-from ..drawing import BLUE, INK, ORANGE, RED, SPECIAL
+from ..drawing.shapes import BLUE, INK, ORANGE, RED, YELLOW
 from ..words import Words
 from .figures import write
 
@@ -49,7 +49,7 @@ class StateGraph:
 
     def _disc(self, index: int) -> Circle:
         state, at = self._matrix.row_states[index], _xy(self._places[index])
-        colour = SPECIAL if state.label == self._matrix.start else "white"
+        colour = YELLOW if state.label == self._matrix.start else "white"
         disc = Circle(at, self._radius, fc=ORANGE if state.absorbing else colour, ec=INK, zorder=3)
         size = self._radius * self._inches * 52 / max(len(state.label), 2.2)
         self._axes.add_patch(disc)

@@ -1,7 +1,7 @@
 """A drawing as TikZ."""
 
 from ..documents.blocks import plain
-from ..drawing import Drawing, Label, Shape
+from ..drawing.shapes import Drawing, Label, Shape
 from .latex_text import escape
 
 
@@ -15,7 +15,8 @@ def tikz(drawing: Drawing) -> str:
     parts = [
         rf"\begin{{center}}\begin{{tikzpicture}}[x={unit:.4f}cm,y={unit:.4f}cm,line cap=round]"
     ]
-    parts += [_path(shape, unit) for shape in (*drawing.cells.values(), *drawing.pieces)]
+    shapes = *drawing.cells.values(), *drawing.pieces, *drawing.plates
+    parts += [_path(shape, unit) for shape in shapes]
     parts += [_node(label, unit) for label in drawing.labels]
     return "\n".join([*parts, r"\end{tikzpicture}\end{center}"])
 
@@ -32,5 +33,7 @@ def _path(shape: Shape, unit: float) -> str:
 
 
 def _node(label: Label, unit: float) -> str:
-    text = rf"\scalebox{{{label.size * unit * 2.6:.3f}}}{{\sffamily\bfseries {escape(plain(label.text))}}}"
-    return rf"\node[inner sep=0] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
+    font = r"\sffamily\bfseries" if label.bold else r"\sffamily"
+    text = rf"\scalebox{{{label.size * unit * 2.8:.3f}}}{{{font} {escape(plain(label.text))}}}"
+    anchor = "mid west" if label.starts else "center"
+    return rf"\node[inner sep=0,anchor={anchor}] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
