@@ -304,3 +304,87 @@ def test_long_work_shows_a_bar_and_stops_cleanly_on_ctrl_c():
             seen += os.read(ours, 4096)
         assert (child.wait(), b"Traceback" in seen) == (130, False)
     os.close(ours)
+
+
+def test_help_has_its_options_in_groups_with_their_defaults():
+    text = " ".join(run("turns", "--help").stdout.split())
+    order = ["--by N", "The answer:", "--json", "The board:", "--add", "The rules", "--shields N"]
+    assert sorted(order, key=text.index) == order
+    assert "a piece ignores. Default: 0." in text
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("tu", "turns"), ("turns mil", "milton-bradley"), ("turns --overshoot w", "win wrap")],
+)
+def test_a_shell_completes_commands_boards_and_values(line, words):
+    request = {"COMP_WORDS": f"markov-ladders {line}", "COMP_CWORD": str(len(line.split()))}
+    request["_MARKOV_LADDERS_COMPLETE"] = "complete_bash"
+    assert process(env=os.environ | request, text=True).stdout.split() == words.split()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "opening"),
+    [
+        ("txt", b"Coin Nine"),
+        ("json", b"{"),
+        ("csv", b"turns,"),
+        ("pdf", b"%PDF"),
+        ("html", b"<!doc"),
+    ],
+)
+def test_an_answer_is_written_in_the_format_of_its_suffix(suffix, opening, tmp_path):
+    assert run("turns", "coin-9", "-o", tmp_path / f"a.{suffix}").stdout == ""
+    assert (tmp_path / f"a.{suffix}").read_bytes().startswith(opening)
+
+
+@pytest.mark.parametrize("command", ["turns", "matrix", "simulate", "check", "explain", "report"])
+def test_a_file_never_gets_a_format_that_its_suffix_belies(command, tmp_path):
+    run(command, "coin-9", "-o", tmp_path / "a.xlsx", status=2)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_answer_never_overwrites_its_board(tmp_path):
+    (board := tmp_path / "board.json").write_text('{"squares": 9}')
+    assert "this is the input" in run("odds", board, "-o", board, status=2).stderr
+
+
+def test_analyze_gives_the_odds_that_are_asked_for():
+    assert list(ask("analyze", "coin-9", "--players", "2,6")["odds"]) == ["2", "6"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "turns --until all",
+        "turns --streak-penalty undo",
+        "turns --streak-limit 3",
+        "turns --roll-again 6",
+        "turns --die 4 --choose-die 2 --choose-die 3",
+        "turns --no-jump-after-bounce",
+        "turns --enter-on 1 --start 1",
+        "turns --lang id --json",
+        "odds --roll-off --players 1",
+        "matrix --step roll --expand",
+        "matrix --exact --csv",
+        "explain --paper a4",
+    ],
+)
+def test_an_option_with_no_effect_is_reported(arguments):
+    command, flag, *others = arguments.split()
+    notes = run(command, "coin-9", flag, *others).stderr
+    assert flag.replace("--no-", "--") in notes
+    assert "has no effect" in notes
+
+
+def test_an_option_with_an_effect_gets_no_note():
+    flags = (
+        "--streak-limit",
+        2,
+        "--streak-penalty",
+        "undo",
+        "--no-jump-after-bounce",
+        "--shields",
+        1,
+    )
+    assert run("turns", "bounce-12", *flags).stderr == ""

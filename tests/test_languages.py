@@ -40,6 +40,16 @@ def test_a_name_stays_text_in_every_document():
         )
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["analyze", "turns", "absorb", "odds", "squares", "jumps", "count", "compare", "matrix"],
+)
+def test_a_query_in_indonesian_has_no_english_left(command):
+    text = run(command, "trap-15", "--lang", "id").stdout
+    assert text.startswith("Jebakan Lima Belas, 15 petak.")
+    assert not re.search(r"\b(the|turns?|chance|mean|of|exactly|square|seat)\b", text)
+
+
 def test_indonesian_has_decimal_commas():
     text = run("explain", "coin-9", "--lang", "id").stdout
     assert "96/11 ≈ 8,72727 giliran" in text

@@ -277,7 +277,7 @@ def test_a_mean_alone_does_not_single_out_a_cause():
     game = load("milton-bradley")
     lengths = game.simulate(20_000).turns
     kept = lengths[lengths <= 100]
-    arguments = ["verify", "milton-bradley", "--mean", f"{kept.mean():.2f}", "games=", len(kept)]
+    arguments = ["verify", "milton-bradley", "--mean", f"{kept.mean():.2f}", "--games", len(kept)]
     found = ask(*arguments, status=1)
     assert not found["conclusive"]
     assert "games over 100 turns are dropped" in json.dumps(found["causes"])

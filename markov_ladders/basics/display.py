@@ -13,6 +13,7 @@ DOCUMENT_FORMATS = {
     "html": ".html",
     "pdf": ".pdf",
 }
+BINS = 16  # in the histogram of a printed distribution
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # in millimetres
 
 

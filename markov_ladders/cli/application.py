@@ -15,11 +15,11 @@ from ..basics.errors import InputError
 from ..basics.progress import watched_by
 from . import streams
 from .bars import ProgressBars
+from .help import GroupedCommand
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 app = typer.Typer(
-    add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -68,7 +68,12 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
         shown = "".join(
             f"\n  markov-ladders {function.__name__} {example}".rstrip() for example in examples
         )
-        app.command(function.__name__, help=function.__doc__, epilog=f"\b\nExamples:{shown}")(run)
+        app.command(
+            function.__name__,
+            cls=GroupedCommand,
+            help=function.__doc__,
+            epilog=f"\b\nExamples:{shown}",
+        )(run)
         return function
 
     return register

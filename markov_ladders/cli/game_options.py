@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, make_dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ..basics.errors import InputError, quote
-from ..spec.rules import RULES, Rule
-from .options import option
+from ..spec.idle_rules import idle_rules
+from ..spec.rules import PRESETS, RULES, Rule
+from . import help, streams
+from .options import flag, option
 
 if TYPE_CHECKING:
     from .. import Game
@@ -15,11 +17,27 @@ if TYPE_CHECKING:
 def _flag_for(name: str, rule: Rule) -> Any:
     dashed = name.replace("_", "-")
     if rule.metavar is None:
-        return Annotated[bool | None, option(f"--{dashed}/--no-{dashed}", None, rule.help)]
+        text = f"{rule.help} Default: {'yes' if rule.default else 'no'}."
+        return Annotated[bool | None, flag(f"--{dashed}/--no-{dashed}", text, help.RULES)]
     names = rule.flags or f"--{dashed}"
     if rule.is_repeatable:
-        return Annotated[list[str] | None, option(names, rule.metavar, f"{rule.help} Repeatable.")]
-    return Annotated[str | None, option(names, rule.metavar, rule.help)]
+        return Annotated[
+            list[str] | None, option(names, rule.metavar, f"{rule.help} Repeatable.", help.RULES)
+        ]
+    default = (
+        "by the preset"
+        if name in PRESETS["classic"]
+        else "any"
+        if rule.default == ()
+        else rule.default
+    )
+    return Annotated[
+        str | None, option(names, rule.metavar, f"{rule.help} Default: {default}.", help.RULES)
+    ]
+
+
+def _board_option(names: str, metavar: str, text: str) -> Any:
+    return option(names, metavar, text, help.BOARD)
 
 
 def _rule_flags() -> Any:
@@ -33,32 +51,36 @@ def _rule_flags() -> Any:
 @dataclass(frozen=True)
 class GameOptions(_rule_flags()):  # type: ignore[misc]
     squares: Annotated[
-        str | None, option("--squares", "N", "The size of the board. With it, no BOARD is needed.")
+        str | None,
+        _board_option("--squares", "N", "The size of the board. With it, no BOARD is needed."),
     ] = None
-    add: Annotated[list[str] | None, option("--add", "FROM:TO", "Add a jump. Repeatable.")] = None
+    add: Annotated[
+        list[str] | None, _board_option("--add", "FROM:TO", "Add a jump. Repeatable.")
+    ] = None
     remove: Annotated[
-        list[str] | None, option("--remove", "FROM", "Remove a jump. Repeatable.")
+        list[str] | None, _board_option("--remove", "FROM", "Remove a jump. Repeatable.")
     ] = None
     special: Annotated[
         list[str] | None,
-        option(
+        _board_option(
             "--special", "S:EFFECT", 'Give a square an effect, such as "12:back 3". Repeatable.'
         ),
     ] = None
     traps: Annotated[
-        list[str] | None, option("--traps --trap", "A,B", "Make these squares traps.")
+        list[str] | None, _board_option("--traps --trap", "A,B", "Make these squares traps.")
     ] = None
     miss_turn: Annotated[
-        list[str] | None, option("--miss-turn", "A,B", "Make these squares cost a turn.")
+        list[str] | None, _board_option("--miss-turn", "A,B", "Make these squares cost a turn.")
     ] = None
     pick: Annotated[
-        str | None, option("--pick", "NAME", "Which board, in a file that has several.")
+        str | None, _board_option("--pick", "NAME", "Which board, in a file that has several.")
     ] = None
     ladders_file: Annotated[
-        str | None, option("--ladders-file", "FILE", "Take ladders from a file of their own.")
+        str | None,
+        _board_option("--ladders-file", "FILE", "Take ladders from a file of their own."),
     ] = None
     snakes_file: Annotated[
-        str | None, option("--snakes-file", "FILE", "Take snakes from a file of their own.")
+        str | None, _board_option("--snakes-file", "FILE", "Take snakes from a file of their own.")
     ] = None
 
     @property
@@ -85,6 +107,14 @@ class GameOptions(_rule_flags()):  # type: ignore[misc]
         return [*others, self.ladders_file, self.snakes_file]
 
     def load(self, board: str | None) -> "Game":
+        """The game, with a note of each rule flag that makes no difference to it."""
+        game = self.load_quietly(board)
+        for name, reason in idle_rules(game.board, game.rules).items():
+            if name in self.rules:
+                streams.unused(f"--{name.replace('_', '-')}", reason)
+        return game
+
+    def load_quietly(self, board: str | None) -> "Game":
         if board is None and not self.describes_board:
             raise InputError(
                 "no board is given. Name a file or a built-in board, such as milton-bradley, "

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..basics.errors import Fault, InputError, Note, worded
+from ..basics.errors import Fault, InputError, Note, listing, worded
 from ..basics.files import replacing
 from ..basics.text import visible
 from ..basics.values import choice
@@ -21,7 +21,12 @@ if TYPE_CHECKING:
     from .. import Document
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
+# A file with one of these is never given another format, unless that is named.
+TELLING_SUFFIXES = (
+    [".csv", ".docx", ".htm", ".html", ".jpg", ".json", ".md", ".odt", ".pdf", ".png", ".svg", ".tex", ".toml", ".xls", ".xlsx", ".yaml"]
+)
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
+_IN_ASCII |= dict(zip("⎡⎢⎣⎤⎥⎦┊┄", "[[[]]]:-", strict=True))
 _IN_ASCII |= {"→": "->", "…": "...", "∞": "inf", "“": '"', "”": '"'}
 
 
@@ -44,6 +49,10 @@ def prepare() -> None:
 def note(message: str) -> None:
     with suppress(OSError):
         print(visible(message), file=sys.stderr)
+
+
+def unused(flag: str, reason: str) -> None:
+    note(f"Note: {flag} has no effect: {reason}.")
 
 
 def complain(messages: Iterable[str]) -> None:
@@ -119,15 +128,22 @@ class Destination:
             both = " and ".join(sorted(given))
             raise InputError(f"{both} cannot go together. Choose one format.")
         implied = [form for form, suffix in suffixes.items() if suffix == self.suffix]
+        if self.suffix in TELLING_SUFFIXES and not (given or implied):
+            known = listing(suffixes.values(), "or")
+            raise self._refusal(f"this command cannot write a {self.suffix} file. Use {known}.")
         return next(iter([*given, *implied, *suffixes]))
 
     def show(self, document: "Document", form: str = "text", paper: str | None = None) -> None:
-        if self.path is None and form == "text" and sys.stdout.isatty():
+        is_on_screen = self.path is None and sys.stdout.isatty()
+        if is_on_screen and form == "pdf":
+            raise InputError("a PDF cannot be shown in a terminal. Name a file with -o.")
+        content = document.render(form, paper=paper)
+        if is_on_screen and form == "text":
             _show_styled(document)
         elif self.path is None and form == "text":
-            sys.stdout.write(document.render())
+            sys.stdout.write(content)
         else:
-            self.write(document.render(form))
+            self.write(content)
 
     @property
     def picture_format(self) -> str:

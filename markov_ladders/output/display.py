@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..basics import limits
+from ..basics.display import BINS
 from ..basics.errors import InputError
 from ..basics.numbers import Exact, Number, to_float
 from ..basics.values import data_frame
@@ -31,8 +32,6 @@ from .documents.blocks import Block, Paragraph, plain
 from .documents.board_pictures import picture
 from .documents.rules import rules_in_words
 from .words import Words
-
-BINS = 16
 
 
 class View(NamedTuple):

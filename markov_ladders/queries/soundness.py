@@ -6,6 +6,7 @@ import numpy as np
 
 from ..basics.display import Result
 from ..basics.errors import LimitError, listing
+from ..spec.idle_rules import idle_rules
 from ..spec.rules import PRESETS, RULES
 from .compiled import CompiledGame, Subject
 
@@ -81,12 +82,7 @@ def _rule_warnings(compiled: CompiledGame) -> Iterator[str]:
         )
     if rules.choose_die and rules.die != RULES["die"].default:
         yield "choose_die takes the place of die, so die has no effect."
-    if rules.streak_limit and not any(throw.again for throw in rules.throws):
-        yield "No throw earns another roll, so streak_limit has no effect."
-    for name, kind in (
-        ("ladder_chance", "ladders"),
-        ("snake_chance", "snakes"),
-        ("shields", "snakes"),
-    ):
-        if getattr(rules, name) != RULES[name].default and not getattr(compiled.board, kind):
-            yield f"The board has no {kind}, so {name} has no effect."
+    for name, reason in idle_rules(compiled.board, rules).items():
+        is_set = getattr(rules, name) != RULES[name].default
+        if is_set and name in ("streak_limit", "ladder_chance", "snake_chance", "shields"):
+            yield f"{reason.capitalize()}, so {name} has no effect."

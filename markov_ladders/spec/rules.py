@@ -143,7 +143,7 @@ class Rules(InNotebooks):
         "bounce",
         _word_or_square(*OVERSHOOTS),
         "RULE",
-        "Too high a roll: bounce, stay, win, wrap, or a square.",
+        "Too high a roll: bounce, stay, win or wrap; or a square.",
     )
     roll_again: RollAgain = _rule(
         (6,), _roll_again, "TOTALS", "The throws that earn another: 1,6 or doubles or none."
@@ -155,7 +155,7 @@ class Rules(InNotebooks):
         "void",
         _word_or_square(*PENALTIES),
         "RULE",
-        "For that throw: void, none, undo, restart, or a square.",
+        "For that throw: void, none, undo or restart; or a square.",
     )
     enter_on: tuple[int, ...] = _rule(
         (), _enter_on, "TOTALS", "What a piece on 0 must throw, if not any."
@@ -166,7 +166,10 @@ class Rules(InNotebooks):
     chain_jumps: bool = _rule(True, truth, None, "Whether a jump can lead into another.")
     jump_after_bounce: bool = _rule(True, truth, None, "Whether a bounce takes a jump.")
     climb: str = _rule(
-        "always", _word("always", "best"), "RULE", "always, or best: only ladders that help."
+        "always",
+        _word("always", "best"),
+        "RULE",
+        "always or best, which climbs only ladders that help.",
     )
     capture: bool = _rule(False, truth, None, "Whether landing on a piece sends it back.")
     ladder_chance: Fraction = _rule(1, _chance, "P", "The chance that a ladder works, such as 1/2.")

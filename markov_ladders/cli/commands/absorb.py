@@ -4,7 +4,8 @@ from typing import Annotated
 
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Reply, Start, option
+from ..options import BoardName, Start, option
+from ..replies import Reply
 
 
 @command("trap-15", "milton-bradley --stop-at 87,28")
@@ -18,5 +19,6 @@ def absorb(
     ] = None,
 ) -> None:
     """Where a game ends, and the chance that it never does."""
+    give = reply.prepared(game.files(board))
     stops = ",".join(stop_at or ())
-    reply.give(game.load(board).absorption(start=origin, stop_at=stops, **reply.accuracy))
+    give(game.load(board).absorption(start=origin, stop_at=stops, **reply.accuracy))

@@ -1,12 +1,13 @@
 """`markov-ladders boards`."""
 
 from ..application import command
-from ..options import Csv, Json, Reply
+from ..options import Language
+from ..replies import Form, Reply
 
 
 @command("")
-def boards(json: Json = False, csv: Csv = False) -> None:
+def boards(form: Form, lang: Language = "en") -> None:
     """The built-in boards."""
     from ... import built_in_boards
 
-    Reply(json=json, csv=csv).give(built_in_boards())
+    Reply(form.json, form.csv, form.output, lang).prepared()(built_in_boards())

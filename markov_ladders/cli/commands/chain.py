@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from ..application import command
-from ..options import Reply, argument, flag, option
+from ..options import argument, flag, option
+from ..replies import Reply
 
 
 @command(
@@ -30,7 +31,8 @@ def chain(
     normalize: Annotated[bool, flag("--normalize", "Scale each row to sum to 1.")] = False,
     transpose: Annotated[bool, flag("--transpose", 'The file has "from" on its columns.')] = False,
 ) -> None:
-    """Any Markov chain: its classes, absorption and stationary chances."""
+    """Any Markov chain: classes, absorption, stationary chances."""
+    give = reply.prepared([file])
     from ... import Chain
 
     read = Chain.from_file(file, normalize=normalize, transpose=transpose)
@@ -40,4 +42,4 @@ def chain(
         for text in stop_at or ()
         for part in ([text] if text in labels else text.split(","))
     ]
-    reply.give(read.analyze(start=origin, stop_at=stops, by=by, after=after, **reply.accuracy))
+    give(read.analyze(start=origin, stop_at=stops, by=by, after=after, **reply.accuracy))

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from ...basics import limits
 from ...basics.errors import InputError, quote
 from ...basics.values import whole
+from .. import streams
 from ..application import command
 from ..game_options import GameOptions
-from ..options import Players, Reply, Starts, Unit, Until, argument, option
-from ..streams import Destination
+from ..options import Players, Starts, Unit, Until, argument, option
+from ..replies import Reply
+from ..streams import PICTURE_FORMATS, Destination
 
 if TYPE_CHECKING:
     from ... import Game
@@ -41,24 +43,34 @@ def compare(
     until: Until = "first",
     origin: Starts = None,
     plot: Annotated[
-        str | None, option("--plot -o", "FILE", "Also draw the means, as PNG, SVG or PDF.")
+        str | None,
+        option("--plot", "FILE", "Also draw the means. So does -o with a png, svg or pdf."),
     ] = None,
 ) -> None:
     """Boards or rules side by side, or before and after a change."""
-    picture = Destination(plot, game.files(*boards or ()))
+    if (
+        plot is None
+        and reply.output not in (None, "-")
+        and Destination(reply.output).suffix[1:] in ("", *PICTURE_FORMATS)
+    ):
+        plot, reply = reply.output, replace(reply, output=None)
+    inputs = game.files(*boards or ())
+    picture, give = Destination(plot, inputs), reply.prepared(inputs)
     sweeps = [_sweep(text) for text in vary or ()]
     names: list[str | None] = [*boards] if boards else [None]
     whole(len(names) * math.prod(map(len, sweeps)), "the games to compare", 1, limits.COMPARED)
-    loaded = [game.load(name) for name in names]
+    loaded = [game.load_quietly(name) if vary or names[1:] else game.load(name) for name in names]
     games = _games(game, list(zip(names, loaded, strict=True)), sweeps)
     from ... import compare
 
     found = compare(
         games, unit, players=players, start=origin, until=until, about=loaded, **reply.accuracy
     )
+    if until != "first" and len(found.subject.starts) == 1:
+        streams.unused("--until", "there is one player")
     if plot is not None:
-        picture.write_figure(found.plot())
-    reply.give(found)
+        picture.write_figure(found.plot(lang=reply.lang))
+    give(found)
 
 
 def _games(
@@ -71,7 +83,10 @@ def _games(
             unchanged = replace(
                 game, add=None, remove=None, special=None, traps=None, miss_turn=None
             )
-            versions = {"before": unchanged.load(board), f"after: {_changes(game)}": changed}
+            versions = {
+                "before": unchanged.load_quietly(board),
+                f"after: {_changes(game)}": changed,
+            }
         name = changed.board.name or board or "the board"
         for (version, own), chosen in product(versions.items(), product(*sweeps)):
             parts = [

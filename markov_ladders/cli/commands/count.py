@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from ...basics.display import BINS
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Players, Reply, Starts, flag, option
+from ..options import BoardName, Players, Starts, flag, option
+from ..replies import Reply
 
 
 @command(
@@ -17,14 +19,14 @@ def count(
     reply: Reply,
     board: BoardName = None,
     of: Annotated[
-        str, option("--of", "WHAT", "snakes (default), ladders, bounces, or a square.")
+        str, option("--of", "WHAT", "snakes (default), ladders or bounces; or a square.")
     ] = "snakes",
     players: Players = None,
     origin: Starts = None,
     table: Annotated[bool, flag("--table", "List the whole distribution.")] = False,
 ) -> None:
     """How many snakes, ladders or bounces a game meets."""
+    give = reply.prepared(game.files(board))
     found = game.load(board).count(of, players=players, start=origin, **reply.accuracy)
-    reply.give(
-        found.summary(table=table or reply.csv, bins=0 if table or reply.csv or reply.json else 16)
-    )
+    table = table or reply.format == "csv"
+    give(found.summary(table=table, bins=BINS if reply.is_for_people and not table else 0))

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
+from .. import streams
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Json, Output, Start, Transpose, flag, option
+from ..options import BoardName, Json, Language, Output, Start, Transpose, flag, option
 from ..streams import Destination
 
 MATRIX_FORMATS = {
@@ -15,6 +16,9 @@ MATRIX_FORMATS = {
     "prism": ".prism",
     "dot": ".dot",
     "json": ".json",
+    "markdown": ".md",
+    "html": ".html",
+    "pdf": ".pdf",
 }
 
 
@@ -37,11 +41,17 @@ def matrix(
     power: Annotated[str, option("--power", "N", "Raise the matrix to this power.")] = "1",
     transpose: Transpose = False,
     form: Annotated[
-        str | None, option("--format", "FORMAT", "text, csv, latex, mtx, prism or dot.")
+        str | None,
+        option(
+            "--format",
+            "FORMAT",
+            "text (default), csv, latex, mtx, prism, dot, markdown, html or pdf.",
+        ),
     ] = None,
     output: Output = None,
     origin: Start = None,
     exact: Annotated[bool, flag("--exact", "In text, print long fractions whole.")] = False,
+    lang: Language = "en",
     json: Json = False,
     csv: Annotated[bool, flag("--csv", "The same as --format csv.")] = False,
 ) -> None:
@@ -52,7 +62,12 @@ def matrix(
     )
     found = game.load(board).matrix(step, expand=expand, start=origin).part(part).power(power)
     found = found.transpose() if transpose else found
-    if form == "text":
-        destination.show(found.document(long_fractions=exact))
-    else:
-        destination.write(found.to_json() if form == "json" else found.export(form))
+    if expand and step != "turn":
+        streams.unused("--step", "--expand has steps of its own")
+    if form in ("text", "markdown", "html", "pdf"):
+        destination.show(found.document(lang, long_fractions=exact), form)
+        return
+    for name, is_given in (("--exact", exact), ("--lang", lang != "en")):
+        if is_given:
+            streams.unused(name, f"it is for text, and this is {form}")
+    destination.write(found.to_json() if form == "json" else found.export(form))

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from .. import streams
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Players, Reply, Starts, flag
+from ..options import BoardName, Players, Starts, flag
+from ..replies import Reply
 
 
 @command("milton-bradley", "ular-tangga --from 80,62,91 --orders", "milton-bradley --capture")
@@ -18,5 +20,8 @@ def odds(
     roll_off: Annotated[bool, flag("--roll-off", "The highest roll decides who begins.")] = False,
 ) -> None:
     """Who wins, and in what order."""
+    give = reply.prepared(game.files(board))
     found = game.load(board).odds(players, start=origin, roll_off=roll_off, **reply.accuracy)
-    reply.give(found.summary(orders=orders))
+    if roll_off and len(found.start) == 1:
+        streams.unused("--roll-off", "there is one player")
+    give(found.summary(orders=orders))

@@ -22,6 +22,7 @@ def simulate(
 ) -> None:
     """Play seeded games, and write them as CSV."""
     destination = Destination(output, game.files(board))
+    destination.format({"csv": ".csv"})
     loaded = game.load(board)
     played = loaded.simulate_csv(games, players=players, start=origin, seed=seed, log=log)
     streams.note(loaded.describe())

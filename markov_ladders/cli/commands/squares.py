@@ -4,7 +4,8 @@ from typing import Annotated
 
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Reply, Start, option
+from ..options import BoardName, Start, option
+from ..replies import Reply
 
 
 @command("coin-9 --after 3", "milton-bradley --csv")
@@ -18,4 +19,5 @@ def squares(
     origin: Start = None,
 ) -> None:
     """Each square: turns left, the chance of finishing, visits."""
-    reply.give(game.load(board).squares(after=after, start=origin, **reply.accuracy))
+    give = reply.prepared(game.files(board))
+    give(game.load(board).squares(after=after, start=origin, **reply.accuracy))

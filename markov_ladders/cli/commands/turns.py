@@ -2,10 +2,13 @@
 
 from typing import Annotated
 
+from ...basics.display import BINS
 from ...basics.errors import InputError
+from .. import streams
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Players, Reply, Starts, Unit, Until, flag, option
+from ..options import BoardName, Players, Starts, Unit, Until, flag, option
+from ..replies import Reply
 
 
 @command("milton-bradley --by 20", "ular-tangga --players 4 --until all", "coin-9 --table --csv")
@@ -27,16 +30,20 @@ def turns(
     ] = False,
 ) -> None:
     """How long a game lasts."""
-    if reply.csv and (shortest or generating_function):
+    give = reply.prepared(game.files(board))
+    if reply.format == "csv" and (shortest or generating_function):
         raise InputError("CSV holds the table alone. Use --json, or leave out --csv.")
     length = game.load(board).length(
         unit, players=players, start=origin, until=until, **reply.accuracy
     )
-    bins = 0 if table or reply.csv or reply.json or shortest or generating_function else 16
-    reply.give(
+    if until != "first" and len(length.start) == 1:
+        streams.unused("--until", "there is one player")
+    table = table or reply.format == "csv"
+    bins = BINS if reply.is_for_people and not (table or shortest or generating_function) else 0
+    give(
         length.summary(
             by,
-            table=table or reply.csv,
+            table=table,
             bins=bins,
             shortest_game=shortest,
             generating_function=generating_function,

@@ -11,11 +11,12 @@ from ...basics.errors import Fault, InputError
 from .. import streams
 from ..application import BAD_INPUT, command
 from ..game_options import GameOptions
-from ..options import BoardName, Csv, Json, Players, Reply, Unit, argument, flag, option
+from ..options import BoardName, Players, Unit, argument, flag, option
+from ..replies import Form
 from ..streams import Destination
 
 if TYPE_CHECKING:
-    from ... import Game, Verdict
+    from ... import Verdict
 
 FAILED = 1
 
@@ -29,6 +30,7 @@ FAILED = 1
 )
 def verify(
     game: GameOptions,
+    form: Form,
     board: BoardName = None,
     results: Annotated[
         list[str] | None,
@@ -71,8 +73,6 @@ def verify(
     plot: Annotated[
         str | None, option("--plot", "FILE", "Draw the sample over the exact distribution.")
     ] = None,
-    json: Json = False,
-    csv: Csv = False,
 ) -> None:
     """Whether a simulation is right, and if not, why. Exits 1 if it is not."""
     names = list(results or ())
@@ -80,50 +80,44 @@ def verify(
         names, board = [board], None
     if [board, matrix, *names].count("-") > 1:
         raise InputError("only one file can come from standard input. Name the others.")
-    reply = Reply(json=json, csv=csv)
     is_batch = len(names) > 1 or any(Path(name).is_dir() for name in names)
     if is_batch and plot is not None:
         raise InputError("--plot draws one sample. Name one file, or leave out --plot.")
-    picture = Destination(plot, game.files(board, matrix, *names))
-    options: dict[str, Any] = {
-        "mean": mean,
-        "games": games,
-        "sd": sd,
-        "matrix": matrix,
-        "unit": unit,
-    }
-    options |= {"players": players, "column": column, "seats": seats, "pattern": pattern}
-    options |= {"alpha": alpha, "diagnose": diagnose}
+    names = _files_in(names)
+    inputs = game.files(board, matrix, *names)
+    picture, give = Destination(plot, inputs), form.prepared(inputs)
+    options: dict[str, Any] = {"mean": mean, "games": games, "sd": sd, "matrix": matrix}
+    options |= {"unit": unit, "players": players, "column": column, "seats": seats}
+    options |= {"pattern": pattern, "alpha": alpha, "diagnose": diagnose}
     loaded = game.load(board)
     if is_batch:
-        status = _several(loaded, _files_in(names), options, reply)
+        verdicts = loaded.verify_each(names, **options)
+        status = max(_remarked(found, form.format != "json") for _, found in verdicts.results)
+        give(verdicts)
     else:
-        status = _one(loaded.verify(names[0] if names else None, **options), picture, reply)
+        verdict = loaded.verify(names[0] if names else None, **options)
+        _draw(verdict, picture)
+        status = _remarked(verdict, form.format == "csv")
+        give(verdict)
     sys.stdout.flush()
     raise typer.Exit(status)
 
 
-def _one(verdict: "Verdict", picture: Destination, reply: Reply) -> int:
+def _draw(verdict: "Verdict", picture: Destination) -> None:
     if picture.path and min(verdict.lengths, default=float("inf")) < float("inf"):
         picture.write_figure(verdict.plot())
     elif picture.path:
         streams.note("Note: there are no lengths of games to draw, so no picture is written.")
-    if reply.csv:
-        streams.note(f"Note: {verdict.read_as}")
-    reply.give(verdict)
-    return 0 if verdict.ok else FAILED
 
 
-def _several(game: "Game", files: list[str], options: dict[str, Any], reply: Reply) -> int:
-    verdicts, status = game.verify_each(files, **options), 0
-    for _, found in verdicts.results:
-        if isinstance(found, InputError):
-            status, remark = BAD_INPUT, f"Error: {found.lines(as_flags=True)[0]}"
-        else:
-            status, remark = max(status, FAILED * (not found.ok)), f"Note: {found.read_as}"
-        if not reply.json:
-            streams.note(remark)
-    reply.give(verdicts)
+def _remarked(found: "Verdict | InputError", is_told: bool) -> int:
+    """A file's exit status. If the answer will not say how the file was read, a note does."""
+    if isinstance(found, InputError):
+        status, remark = BAD_INPUT, f"Error: {found.lines(as_flags=True)[0]}"
+    else:
+        status, remark = FAILED * (not found.ok), f"Note: {found.read_as}"
+    if is_told:
+        streams.note(remark)
     return status
 
 

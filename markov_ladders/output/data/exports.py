@@ -11,13 +11,16 @@ from ...basics.text import visible
 from ...basics.values import choice
 from ...chain.precision.balls import to_exact
 from ...queries.matrix import Form, Matrix
-from ..documents.blocks import Math
+from ..documents.blocks import Math, Table, Text, plain
+from ..documents.matrices import GRID_COLUMNS
+from ..renderers.fitting import Page, panels
 from ..renderers.latex import formula
 from ..renderers.latex_text import escape
 from .formats import Record, csv_lines
 
 MTX_LINE = 250  # characters, so that a line stays within the format's 1,024 bytes
-DOT_FRACTION = 1000  # characters; Graphviz cannot lay out a much longer label
+LONGEST_FRACTION = 1000  # characters; neither Graphviz nor TeX can lay out a much longer one
+LATEX_PAGE = Page(66)  # an article's usual width
 
 
 def matrix_rows(matrix: Matrix) -> list[Record]:
@@ -32,15 +35,35 @@ def _csv(matrix: Matrix, about: list[str]) -> Iterator[str]:
 
 
 def _latex(matrix: Matrix, about: list[str]) -> Iterator[str]:
-    """A labelled array, to be put into a document. It needs no package."""
+    """To be put into a document. It needs no package. A wide matrix is listed row by row."""
     yield from (f"% {escape(line)}\n" for line in about)
-    yield f"\\[\n\\begin{{array}}{{r|*{{{len(matrix.targets)}}}{{c}}}}\n"
-    header = ["", *(rf"\mbox{{{escape(label)}}}" for label in matrix.targets)]
-    yield " & ".join(header) + " \\\\ \\hline\n"
-    for label, row in zip(matrix.states, matrix.to_fractions(), strict=True):
-        cells = [rf"\mbox{{{escape(label)}}}", *(formula(Math(entry)) for entry in row)]
-        yield " & ".join(cells) + " \\\\[3pt]\n"
-    yield "\\end{array}\n\\]\n"
+    if len(matrix.targets) > GRID_COLUMNS or len(matrix.states) > 2 * GRID_COLUMNS:
+        states, targets = matrix.states, matrix.targets
+        for row, entries in groupby(matrix.entries(), key=lambda entry: entry[0]):
+            listed = (
+                f"{_latex_cell(targets[column])}:~${_latex_cell(_entry(entry))}$"
+                for _, column, entry in entries
+            )
+            yield rf"{{\raggedright\hangindent=2em\textbf{{{_latex_cell(states[row])}}}\quad"
+            yield "\n" + ",\n".join(listed) + "\\par}\n"
+        return
+    rows = [
+        [label, *map(_entry, row)]
+        for label, row in zip(matrix.states, matrix.to_fractions(), strict=True)
+    ]
+    for table, *_ in panels(Table(["", *matrix.targets], rows), LATEX_PAGE):
+        yield f"\\[\n\\begin{{array}}{{r|*{{{len(table.header) - 1}}}{{c}}}}\n"
+        yield " & ".join(map(_latex_cell, table.header)) + " \\\\ \\hline\n"
+        yield from (" & ".join(map(_latex_cell, cells)) + " \\\\[3pt]\n" for cells in table.rows)
+        yield "\\end{array}\n\\]\n"
+
+
+def _entry(entry: Exact) -> Math:
+    return Math(entry) if len(str(entry)) <= LONGEST_FRACTION else Math("≈", entry.decimal)
+
+
+def _latex_cell(cell: Text) -> str:
+    return formula(cell) if isinstance(cell, Math) else rf"\mbox{{{escape(plain(cell))}}}"
 
 
 def _mtx(matrix: Matrix, about: list[str]) -> Iterator[str]:
@@ -62,13 +85,13 @@ def _dot_string(text: str) -> str:
 
 
 def _dot(matrix: Matrix, about: list[str]) -> Iterator[str]:
-    title = _dot_string(textwrap.shorten(about[0], 2 * DOT_FRACTION))
+    title = _dot_string(textwrap.shorten(about[0], 2 * LONGEST_FRACTION))
     yield f"digraph chain {{\n  label={title};\n  rankdir=LR;\n  node [shape=circle];\n"
     for state in dict.fromkeys(matrix.row_states + matrix.column_states):
         yield f"  {_dot_string(state.label)}{' [shape=doublecircle]' if state.absorbing else ''};\n"
     states, targets = (list(map(_dot_string, side)) for side in (matrix.states, matrix.targets))
     for row, column, entry in matrix.entries():
-        label = str(entry) if len(str(entry)) <= DOT_FRACTION else f"≈{entry.decimal}"
+        label = plain(_entry(entry))
         yield f'  {states[row]} -> {targets[column]} [label="{label}"];\n'
     yield "}\n"
 

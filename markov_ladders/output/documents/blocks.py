@@ -158,13 +158,24 @@ def math_text(math: Math) -> str:
             words.append(f"{atom.letter}({atom.of})" if atom.of else atom.letter)
         else:
             words.append(f"^{atom.exponent}" if isinstance(atom, Power) else str(atom))
-    return " ".join(words).replace("( ", "(").replace(" )", ")").replace(" ^", "^")
+    return visible(" ".join(words).replace("( ", "(").replace(" )", ")").replace(" ^", "^"))
 
 
 def plain(text: Text) -> str:
     if isinstance(text, str):
         return visible(text)
-    return "".join(math_text(it) if isinstance(it, Math) else it for it, _ in spans(text))
+    return "".join(
+        math_text(piece) if isinstance(piece, Math) else piece for piece, _ in spans(text)
+    )
+
+
+def flattened(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield from flattened(block.blocks) if isinstance(block, Together) else [block]
+
+
+def title_of(blocks: Sequence[Block]) -> str:
+    return next((plain(each.text) for each in flattened(blocks) if isinstance(each, Heading)), "")
 
 
 def joined(parts: Sequence[Text], between: str = " ") -> Text:
