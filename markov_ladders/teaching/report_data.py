@@ -1,17 +1,18 @@
 """The figures behind the page to explore."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..basics import limits
 from ..basics.errors import LimitError, command
-from ..basics.numbers import Number
+from ..basics.numbers import Infinite, Number, bounds
 from ..chain.precision.ladder import AccuracyRequest
 from ..chain.weighted import Array
 from ..model.moves import MoveTable
 from ..model.telling import Move, moves_from
 from ..queries.analysis import Analysis, analyze
 from ..queries.compiled import CompiledGame
-from ..queries.length import length
+from ..queries.length import Length, length
 from ..queries.listing import Bin
 from ..queries.omissions import AT_A_GLANCE, Omissions
 from ..queries.squares import expected_turns, position_history
@@ -29,6 +30,7 @@ class ReportData(NamedTuple):
     next_turns: Array  # by square, then by square
     position_history: Array  # by turn, then by square
     bins: list[Bin]
+    median_if_finished: int | None  # None if every game finishes, or none, or if it is too costly
     moves: dict[int, list[Move]]  # by state of the detailed table; empty if there are too many
 
 
@@ -41,17 +43,33 @@ def report_data(compiled: CompiledGame) -> ReportData:
     table, start = compiled.moves, compiled.rules.start
     distribution = length(compiled, (start,), "turns", "first", AT_A_GLANCE)
     bins = Omissions().unless_costly("bins", lambda: distribution.histogram(70, "0.995")) or []
-    frames = min(max(bins[-1].high if bins else 0, FRAMES[0]), FRAMES[1])
     players = sorted({2, 3, 4, *compiled.rules.seats} - {1})
+    analysis = analyze(compiled, None, players, AccuracyRequest(), ODDS_SECONDS)
+    turns = analysis.turns
+    worth_reaching = bins[-1].high if bins else 0, turns.quantiles["0.5"] or 0, turns.mode or 0
+    frames = min(max(*worth_reaching, FRAMES[0]), FRAMES[1])
+    median = None
+    if isinstance(turns.mean, Infinite) and turns.shortest is not None:
+        median = Omissions().unless_costly(
+            "median", lambda: _median_if_finished(distribution, turns.finish)
+        )
     return ReportData(
         compiled,
-        analyze(compiled, None, players, AccuracyRequest(), ODDS_SECONDS),
+        analysis,
         *expected_turns(table, AccuracyRequest(exact=False)),
         position_history(table, range(compiled.board.squares), 1)[:, 1],
         position_history(table, [start], frames)[0],
         bins,
+        median,
         _moves(compiled.detailed, start),
     )
+
+
+def _median_if_finished(distribution: Length, finish: Number) -> int | None:
+    """The turn by which half of the games that finish have done so, if the bounds settle it."""
+    low, high = (Fraction(bound) / 2 for bound in bounds(finish))
+    medians = {distribution.ppf(share) for share in {low, high}} if low > 0 else set()
+    return medians.pop() if len(medians) == 1 else None
 
 
 def _moves(table: MoveTable, start: int) -> dict[int, list[Move]]:

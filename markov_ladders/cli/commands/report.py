@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ...basics.errors import Fault, InputError
 from ..application import command
 from ..game_options import GameOptions
 from ..options import BoardName, Language, option
@@ -17,4 +18,10 @@ def report(
 ) -> None:
     """One HTML page to explore the game, which works offline."""
     destination = Destination(output, game.files(board))
+    if destination.suffix not in ("", ".html", ".htm"):
+        message = (
+            f"a report is a web page, so its name cannot end in {destination.suffix}. "
+            "End it in .html. For paper or a PDF, print that page from a browser."
+        )
+        raise InputError(Fault(message, place=output))
     destination.write(game.load(board).report(lang=lang))
