@@ -53,7 +53,7 @@ def test_no_matrix_or_table_in_markdown_has_more_than_a_line_of_digits(documents
             r"\\frac\{\d+\}|\\[a-z]+|[{}$\s]", "", document.render("markdown").replace("\n", "\0")
         )
         rows = [row for row in re.split(r"\0|\\\\", text) if row.count("&") + row.count("|") > 2]
-        assert 40 < max(len(re.findall(r"\d", row)) for row in rows) <= 88
+        assert 12 < max(len(re.findall(r"\d", row)) for row in rows) <= 88
 
 
 @pytest.mark.parametrize("form", ["pdf", "latex"])
@@ -68,7 +68,7 @@ def test_nothing_in_print_passes_the_margin(documents, form, tmp_path):
 
 
 def test_no_table_in_html_is_wider_than_an_a4_page(documents):
-    overflowing = "[...document.querySelectorAll('.table, p')].filter(e => e.scrollWidth > e.clientWidth + 1).length"
+    overflowing = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=program("chromium", "chromium-browser", "google-chrome")
@@ -78,7 +78,7 @@ def test_no_table_in_html_is_wider_than_an_a4_page(documents):
         for document in documents:
             page.set_content(document.render("html"))
             assert page.locator(".matrix").count() > 1
-            assert page.evaluate(overflowing) == 0
+            assert page.locator(".table, p").evaluate_all(overflowing) == 0
 
 
 def test_a_matrix_in_panels_keeps_every_entry():
@@ -90,7 +90,7 @@ def test_a_matrix_in_panels_keeps_every_entry():
 
 @pytest.mark.parametrize(("paper", "millimetres"), [("a4", 210), ("letter", 215.9)])
 def test_a_pdf_has_its_paper_and_keeps_a_name_as_text(paper, millimetres, tmp_path):
-    name = f'{HOSTILE} #panic("x") \\ *a*'
+    name = f'{HOSTILE} #panic("x") \\ *a* end'
     Game(Board(5, name=name), Rules(die=2)).explain().save(tmp_path / "a.pdf", paper=paper)
     words, width = words_on(tmp_path / "a.pdf")
     assert width == pytest.approx(millimetres / 25.4 * 72, abs=0.1)

@@ -76,7 +76,7 @@ class Reply(Form):
         bool | None,
         flag(
             "--exact/--no-exact",
-            "Demand fractions, and print them whole; or skip them. Default: use them if they are quick.",
+            "Demand whole fractions, or skip them. Default: use them if they are quick.",
             ANSWER,
         ),
     ] = None

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,9 +23,7 @@ if TYPE_CHECKING:
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 # A file with one of these is never given another format, unless that is named.
-TELLING_SUFFIXES = (
-    [".csv", ".docx", ".htm", ".html", ".jpg", ".json", ".md", ".odt", ".pdf", ".png", ".svg", ".tex", ".toml", ".xls", ".xlsx", ".yaml"]
-)
+TELLING_SUFFIX = re.compile(r"\.(csv|docx|html?|jpg|json|md|odt|pdf|png|svg|tex|toml|xlsx?|yaml)")
 _IN_ASCII = dict(zip("█▉▊▋▌▍▎▏─═·×−–≈↑↓", "#####   -=.x--~^v", strict=True))
 _IN_ASCII |= dict(zip("⎡⎢⎣⎤⎥⎦┊┄", "[[[]]]:-", strict=True))
 _IN_ASCII |= {"→": "->", "…": "...", "∞": "inf", "“": '"', "”": '"'}
@@ -128,7 +127,7 @@ class Destination:
             both = " and ".join(sorted(given))
             raise InputError(f"{both} cannot go together. Choose one format.")
         implied = [form for form, suffix in suffixes.items() if suffix == self.suffix]
-        if self.suffix in TELLING_SUFFIXES and not (given or implied):
+        if TELLING_SUFFIX.fullmatch(self.suffix) and not (given or implied):
             known = listing(suffixes.values(), "or")
             raise self._refusal(f"this command cannot write a {self.suffix} file. Use {known}.")
         return next(iter([*given, *implied, *suffixes]))

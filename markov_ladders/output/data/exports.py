@@ -47,7 +47,7 @@ def _latex(matrix: Matrix, about: list[str]) -> Iterator[str]:
             yield rf"{{\raggedright\hangindent=2em\textbf{{{_latex_cell(states[row])}}}\quad"
             yield "\n" + ",\n".join(listed) + "\\par}\n"
         return
-    rows = [
+    rows: list[list[Text]] = [
         [label, *map(_entry, row)]
         for label, row in zip(matrix.states, matrix.to_fractions(), strict=True)
     ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ...basics.numbers import integer_text
 from ..documents.blocks import (
@@ -151,4 +152,5 @@ def render(blocks: Sequence[Block], language: str, paper: str) -> bytes:
     is_bundled = all(
         char <= LAST_BUNDLED_CHARACTER or "\u2000" <= char <= "\u27ff" for char in set(text)
     )
-    return bytes(typst.compile(text.encode(), font_paths=fonts, ignore_system_fonts=is_bundled))
+    source_code: Any = text.encode()
+    return bytes(typst.compile(source_code, font_paths=fonts, ignore_system_fonts=is_bundled))
