@@ -27,7 +27,7 @@ def saved(folder, name, content):
     return path
 
 
-@pytest.mark.parametrize("path", FORMS, ids=lambda it: it.name)
+@pytest.mark.parametrize("path", FORMS, ids=lambda path: path.name)
 def test_every_form_gives_the_same_answer_by_name_or_by_pipe(path):
     assert load(path, squares=30).length().mean() == Fraction(6006611290476275, 413353156612752)
     piped = ask("check", "-", "--squares", 30, stdin=path.read_bytes())["board"]
@@ -48,7 +48,7 @@ SAVINGS = {
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
-@pytest.mark.parametrize("path", TEXTS, ids=lambda it: it.name)
+@pytest.mark.parametrize("path", TEXTS, ids=lambda path: path.name)
 def test_how_a_file_was_saved_does_not_matter(path, saving, tmp_path):
     content = SAVINGS[saving](path.read_text("utf-8-sig"))
     assert load(saved(tmp_path, path.name, content), squares=30).board.jumps == JUMPS

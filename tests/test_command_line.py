@@ -256,7 +256,7 @@ def test_output_is_never_left_half_written(tmp_path):
     (path := tmp_path / "a.csv").write_text("old")
     with pytest.raises(KeyboardInterrupt):
         Destination(str(path)).write(pieces())
-    assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("a.csv", "old")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
 
 
 def start(*arguments, **options):

@@ -31,7 +31,9 @@ def output_of(command):
 
 
 @pytest.mark.parametrize(
-    "page", [it for it in PAGES if EXAMPLE.search(it.read_text("utf-8"))], ids=lambda it: it.name
+    "page",
+    [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))],
+    ids=lambda page: page.name,
 )
 def test_shown_outputs_are_real(page):
     text = page.read_text("utf-8")

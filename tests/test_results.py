@@ -83,3 +83,8 @@ def test_starting_on_a_jump_is_noted_in_every_form():
 def test_part_b_holds_the_chances_of_absorption():
     game = load("trap-15")
     assert game.matrix().part("B").to_fractions()[0] == list(game.absorption().values())
+
+
+def test_a_rounded_chance_is_never_above_one():
+    chances = load("coin-9").length(players=5, exact=False).cdf(range(300))
+    assert chances.max() == 1

@@ -15,7 +15,7 @@ from ..basics.errors import InputError, quote
 from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
 from ..basics.values import as_ratio, as_whole, whole
 from ..chain.distribution.time_distribution import TimeDistribution
-from ..chain.precision.balls import Real
+from ..chain.precision.balls import Real, as_chance
 from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate, evaluate_one
 from ..chain.weighted import Array
 from . import listing
@@ -119,14 +119,16 @@ class Distribution(Result):
     def _at(self, n: Any, chance: Callable[[int | None, bool, Precision], Real]) -> Any:
         """An array holds the Numbers themselves only if fractions or digits were demanded."""
         if not np.ndim(n):
-            return self._evaluate(lambda precision: chance(*_floor(n), precision))
+            return self._evaluate(lambda precision: as_chance(chance(*_floor(n), precision)))
         given, is_demanded = (
             np.asarray(n, dtype=object),
             self._request.exact or self._request.digits,
         )
         times = list(map(_floor, given.ravel()))
         request = self._request if is_demanded else replace(self._request, exact=False)
-        found = evaluate(lambda precision: [chance(*time, precision) for time in times], request)
+        found = evaluate(
+            lambda precision: [as_chance(chance(*time, precision)) for time in times], request
+        )
         return np.array(found, dtype=object if is_demanded else float).reshape(given.shape)
 
     def ppf(self, q: Any) -> Any:

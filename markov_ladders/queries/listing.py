@@ -12,7 +12,7 @@ from ..basics.errors import LimitError, option
 from ..basics.numbers import Number, bounds
 from ..basics.progress import track
 from ..chain.distribution.time_distribution import TimeDistribution
-from ..chain.precision.balls import Real
+from ..chain.precision.balls import Real, as_chance
 from ..chain.precision.ladder import AccuracyRequest, Precision, evaluate, evaluate_one
 from .omissions import AT_A_GLANCE
 
@@ -60,7 +60,11 @@ def tabulate(
         """The latest time goes first, so that work past a limit is refused at once."""
         each = precision.shared(2 * len(latest_first)) if precision.exact else precision
         times = track(latest_first, "Tabulating")
-        return [chance(n, each) for n in times for chance in (distribution.pmf, distribution.cdf)]
+        return [
+            as_chance(chance(n, each))
+            for n in times
+            for chance in (distribution.pmf, distribution.cdf)
+        ]
 
     values = evaluate(compute, request)
     return list(map(Chances, latest_first, values[::2], values[1::2]))[::-1]

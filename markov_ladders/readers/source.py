@@ -109,7 +109,7 @@ class Source:
         text = self._decoded(io.BytesIO(self.data()[len(self.head) :])).read().rstrip("\x1a")
         text = re.sub(r"(?m)^```.*", "", _COLOUR_CODE.sub("", text))
         if "\xa0" in text:
-            text = re.sub(r'"[^"\n]*"|\xa0', lambda it: " " if it[0] == "\xa0" else it[0], text)
+            text = re.sub(r'"[^"\n]*"|\xa0', lambda hit: " " if hit[0] == "\xa0" else hit[0], text)
         return text
 
     def _decoded(self, rest: BinaryIO) -> io.TextIOWrapper:

@@ -99,7 +99,9 @@ def parse_toml(source: Source, text: str) -> Node:
     if bare.count("=") + 4 * tables > limits.TOML_KEYS:
         raise source.too_large("the number of keys and tables", f"{limits.TOML_KEYS:,}")
     try:
-        tree = _guarded(source, text, lambda it: tomllib.loads(it, parse_float=as_literal_number))
+        tree = _guarded(
+            source, text, lambda toml: tomllib.loads(toml, parse_float=as_literal_number)
+        )
     except tomllib.TOMLDecodeError as error:
         raise _toml_error(source, text, str(error)) from None
     return _Locator(source, text).wrap(tree)

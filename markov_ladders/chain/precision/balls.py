@@ -23,6 +23,13 @@ def give_or_take(middle: Real, radius: Real) -> arb:
     return arb(middle) + arb(0, abs(arb(radius)).upper())
 
 
+def as_chance(value: Real) -> Real:
+    """A chance's ball, moved so that rounding leaves its middle between 0 and 1."""
+    if isinstance(value, arb) and not 0 <= value.mid() <= 1:
+        return give_or_take(int(value.mid() > 1), value.rad())
+    return value
+
+
 def at_least(first: Real, second: Real) -> bool | None:
     """Whether first >= second, or None if their balls leave it in doubt."""
     return True if first >= second else False if first < second else None
