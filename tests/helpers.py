@@ -13,8 +13,9 @@ import pytest
 from typer.testing import CliRunner
 
 from markov_ladders import Board, Game, InputError, Rules
-from markov_ladders.cli import app
+from markov_ladders.cli import with_commands
 
+APP = with_commands()
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 HOSTILE = "</script><b>50% & $x_1$"
@@ -22,7 +23,7 @@ HOSTILE = "</script><b>50% & $x_1$"
 
 def run(*arguments, stdin=None, status=0):
     """The command line, in this process."""
-    result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+    result = CliRunner().invoke(APP, list(map(str, arguments)), stdin, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 

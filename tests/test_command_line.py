@@ -13,12 +13,11 @@ import pytest
 from scipy.io import mmread
 
 from markov_ladders import __version__, load
-from markov_ladders.cli import app
+from markov_ladders.cli import COMMANDS
 from markov_ladders.cli.streams import Destination
 
 from .helpers import ask, process, program, run
 
-COMMANDS = [command.name for command in app.registered_commands]
 TURNS = {
     "unit",
     "finish",

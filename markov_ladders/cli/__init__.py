@@ -3,16 +3,30 @@
 Each command imports what it needs when it runs, so that `--help` does not wait for scipy.
 """
 
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 
-from .application import app, main
+from typer import Typer
 
-__all__ = ["app", "main"]
+from . import streams
+from .application import app
 
-# Importing a module adds its commands to the application, and `--help` lists them in this order.
-_MODULES = (
-    "analyze turns absorb odds squares jumps count strategy compare matrix chain "
-    "check boards simulate verify plot explain worksheet report"
+COMMANDS = (  # in the order of `--help`
+    *("analyze", "turns", "absorb", "odds", "squares", "jumps", "count", "strategy", "compare"),
+    *("matrix", "chain", "check", "boards", "simulate", "verify"),
+    *("plot", "explain", "worksheet", "report"),
 )
-for _module in _MODULES.split():
-    import_module(f"{__name__}.commands.{_module}")
+
+
+def with_commands(names: Sequence[str] = COMMANDS) -> Typer:
+    """Importing a command's module adds it to the application."""
+    for name in names:
+        import_module(f"{__name__}.commands.{name}")
+    return app
+
+
+def main() -> None:
+    streams.prepare()
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    with_commands(named or COMMANDS)(prog_name="markov-ladders")

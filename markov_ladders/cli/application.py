@@ -102,8 +102,3 @@ def _guarded() -> Iterator[None]:
             raise typer.Exit(CLOSED_PIPE) from None
         streams.complain([f"Reading or writing failed: {error.strerror}."])
         raise typer.Exit(BAD_INPUT) from None
-
-
-def main() -> None:
-    streams.prepare()
-    app(prog_name="markov-ladders")
