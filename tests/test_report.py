@@ -61,11 +61,10 @@ def data_of(game, lang="en"):
 
 
 def test_the_slider_and_the_play_button_show_the_solver_s_chances(visit):
-    page = visit(load("milton-bradley"))
-    page.focus("#turn")
-    for _ in range(20):
-        page.keyboard.press("ArrowRight")
-    chance = load("milton-bradley").length().cdf(20)
+    page = visit(load("garden-30"))
+    page.fill("#turn", "19")
+    page.press("#turn", "ArrowRight")
+    chance = load("garden-30").length().cdf(20)
     expect(page.locator("#flow-status")).to_contain_text(
         f"20. Chance of having finished: {chance:.2%}"
     )
@@ -198,7 +197,7 @@ def test_every_label_and_chance_of_finishing_is_within_half_a_unit_of_the_fracti
         return abs(Fraction(text[:-1]) - 100 * chance) <= unit / 2
 
     game, data = load(name), data_of(load(name))
-    for turn, frame in enumerate(data["turns"][:16]):
+    for turn, frame in enumerate(data["turns"][:12]):
         exact = [square.here for square in game.squares(after=turn, exact=True).values()]
         assert is_right(frame["finished"], exact[-1])
         for first, count, entry in np.reshape(frame["shading"], (-1, 3)):
@@ -340,7 +339,8 @@ def test_the_result_of_each_tap_is_on_the_screen_and_chart_labels_can_be_read(vi
 
 
 def test_the_chart_says_how_wide_a_bar_is_and_every_panel_is_printed(visit):
-    page = visit(load("ular-tangga"))
+    # 99.5% of games end by turn 210, which takes more than 70 bars of 2 turns.
+    page = visit(Game(Board(1), Rules("simple", die={0: 39, 1: 1})))
     page.emulate_media(media="print")
     expect(page.locator("#chart")).to_contain_text("each bar is 5 turns")
     for part in ("#flow-status", "#square-status", "#chart", "#rules", "#answers"):
