@@ -4,15 +4,16 @@ import io
 import subprocess
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from markov_ladders import Board, Game, InputError, Rules, compare, load
+from markov_ladders import Board, Chain, Document, Game, InputError, Rules, compare, load
 from markov_ladders.basics.errors import Note
 from markov_ladders.game.pictures import KINDS
 from markov_ladders.output.documents.board_pictures import drawing, picture
-from markov_ladders.output.renderers import html, latex
+from markov_ladders.output.renderers.svg import svg
 from markov_ladders.output.words import Words
 from markov_ladders.spec import effects
 
@@ -61,7 +62,7 @@ def cells(figure):
     squares = axes.collections[0]
     for path, colour in zip(squares.get_paths(), squares.get_facecolors(), strict=True):
         inside = [text for text in axes.texts if path.contains_point(text.get_position())]
-        number, *others = [text.get_text() for text in inside][::2]  # Each has a white copy.
+        number, *others = [text.get_text() for text in inside]
         found[int(number)] = tuple(colour), " ".join(others)
     return found
 
@@ -133,12 +134,14 @@ def test_special_squares_are_labelled_in_matplotlib_in_svg_and_in_plain_text():
     shown = picture(SPECIAL, Words())
     grid = {cell for row in shown.fallback.rows for cell in row}
     assert {f"{square} [{label}]" for square, label in LABELS.items()} | {"2"} <= grid
-    assert set(LABELS.values()) <= set(ElementTree.fromstring(html.svg(shown.drawing)).itertext())
+    assert set(LABELS.values()) <= set(ElementTree.fromstring(svg(shown.drawing)).itertext())
     assert texts(Game(SPECIAL).plot(lang="id"))[5] == "lempar lagi"
 
 
 def test_special_squares_are_labelled_in_tikz(tmp_path):
-    (tmp_path / "a.tex").write_text(latex.render([picture(SPECIAL, Words("id"))]), "utf-8")
+    (tmp_path / "a.tex").write_text(
+        Document([picture(SPECIAL, Words("id"))], "id").render("latex"), "utf-8"
+    )
     options = {"cwd": tmp_path, "check": True, "capture_output": True}
     subprocess.run([program("pdflatex"), "-halt-on-error", "a.tex"], **options)
     printed = subprocess.run([program("pdftotext"), "a.pdf", "-"], **options).stdout.decode()
@@ -187,10 +190,10 @@ def test_a_picture_on_given_axes_leaves_the_rest_of_the_figure_alone(kind):
 
 @pytest.mark.parametrize("form", ["png", "svg", "pdf"])
 def test_a_figure_is_always_saved_as_the_same_bytes(form, tmp_path, monkeypatch):
-    figure = FORWARD.plot("heatmap")
+    figure = FORWARD.plot("heatmap", dpi=40)
     first = saved(figure, form)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
-    FORWARD.plot("heatmap").savefig(tmp_path / f"a.{form}")
+    FORWARD.plot("heatmap", dpi=40).savefig(tmp_path / f"a.{form}")
     assert first == saved(figure, form) == (tmp_path / f"a.{form}").read_bytes()
 
 
@@ -233,3 +236,110 @@ def test_a_game_that_never_finishes_says_so():
 def test_the_command_line_writes_the_format_of_the_suffix(arguments, name, magic, tmp_path):
     run(*arguments, tmp_path / name, stdin="2\n3\n9\n")
     assert (tmp_path / name).read_bytes().startswith(magic)
+
+
+def pixels_behind_text(figure):
+    """For each text on the first axes, its colour and the pixels that it is written over."""
+    saved(figure, "raw")
+    written = [(text, text.get_window_extent()) for text in figure.axes[0].texts]
+    for text, _ in written:
+        text.set_visible(False)
+    image = np.frombuffer(saved(figure, "raw"), np.uint8).reshape(-1, int(figure.bbox.width), 4)
+    image = image[::-1, :, :3] / 255
+    for text, box in written:
+        left, bottom, right, top = map(round, box.expanded(0.8, 0.6).extents)
+        yield text.get_color(), image[bottom:top, left:right].reshape(-1, 3)
+
+
+def contrast(colour, pixels):
+    """The least contrast ratio, as WCAG 2.1 defines it."""
+
+    def luminance(rgb):
+        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    ratios = luminance(np.array(list(bytes.fromhex(colour[1:]))) / 255) / luminance(pixels)
+    return np.maximum(ratios, 1 / ratios).min()
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "texts", "least"),
+    [
+        ("garden-30", {"kind": "heatmap", "show": "turns-left"}, 50, 4.5),
+        ("bounce-12", {"kind": "matrix"}, 50, 4.5),
+        ("ular-tangga", {"kind": "board"}, 100, 12),
+    ],
+)
+def test_no_dark_cell_and_no_snake_takes_the_contrast_from_a_number(board, options, texts, least):
+    ratios = [contrast(*each) for each in pixels_behind_text(load(board).plot(**options, dpi=90))]
+    assert len(ratios) >= texts
+    assert min(ratios) >= least
+
+
+def test_a_board_s_legend_has_its_rules_and_each_special_square_in_both_languages():
+    english = svg_text(load("garden-30").plot())
+    for line in ("too high a roll wins", "8: go forward 4", "13: miss a turn", "26: go to 16"):
+        assert line in english
+    assert "17: draw a card: go forward 3 (1/4), go back 3 (1/4)" in english
+    assert "Di petak 25: mundur 3 langkah." in svg_text(load("garden-30").plot(lang="id"))
+
+
+def test_a_legend_says_how_many_effects_it_leaves_out():
+    board = Board(40, special={square: f"miss {square}" for square in range(1, 34)})
+    assert any("3 more effects" in text.get_text() for text in Game(board).plot().axes[0].texts)
+
+
+def test_an_arrow_on_each_square_points_to_the_next():
+    drawn = drawing(Board(6, columns=3), Words())
+    triangles = [np.array(piece.points) for piece in drawn.pieces if len(piece.points) == 3]
+    ways = [tuple(np.sign((tip - (one + other) / 2).round(6))) for one, tip, other in triangles]
+    assert ways == [(0, 1), (1, 0), (1, 0), (0, 1), (-1, 0), (-1, 0)]
+
+
+def test_each_snake_and_ladder_is_one_group_in_svg():
+    root = ElementTree.fromstring(svg(drawing(load("garden-30").board, Words())))
+    groups = root.findall("g[@class='pieces']/g")
+    ends = sorted((int(group.get("data-from")), int(group.get("data-to"))) for group in groups)
+    assert ends == [(3, 11), (15, 23), (21, 9), (28, 19)]
+
+
+WALK = Chain.from_matrix([[0.5, 0.5, 0], [0, 0.5, 0.5], [0, 0, 1]], ["a", HOSTILE, "end"])
+
+
+def test_the_charts_of_a_chain_count_its_steps_from_the_state_that_is_given():
+    bars = WALK.plot("length").axes[0].patches
+    heights = {round(bar.get_center()[0]): bar.get_height() for bar in bars}
+    assert [heights[n] for n in (2, 3, 4)] == pytest.approx([(n - 1) / 2**n for n in (2, 3, 4)])
+    for options in ({"start": HOSTILE}, {"stop_at": HOSTILE}):
+        line = WALK.plot("cdf", **options).axes[0].lines[0]
+        assert line.get_ydata()[:3] == pytest.approx([0, 1 / 2, 3 / 4])
+    image = WALK.plot("matrix", transpose=True).axes[0].images[0].get_array()
+    assert image.filled(0).tolist() == [[0.5, 0, 0], [0.5, 0.5, 0], [0, 0.5, 1]]
+
+
+@pytest.mark.parametrize("kind", ["graph", "matrix", "length"])
+def test_a_chain_s_states_are_text_and_are_not_called_squares(kind):
+    shown = svg_text(WALK.plot(kind, start=None if kind == "matrix" else HOSTILE))
+    assert HOSTILE[:25] in shown
+    assert not any(word in shown for word in ("square", "game"))
+
+
+def test_a_chain_refuses_what_it_cannot_draw_and_names_what_it_does_not_use():
+    with pytest.raises(InputError, match="Use graph, matrix, length or cdf"):
+        WALK.plot("heatmap")
+    with pytest.raises(InputError, match="Did you mean 'title'"):
+        WALK.plot(titel="A")
+    with pytest.raises(InputError, match="No state of this chain absorbs"):
+        Chain.from_matrix([[0, 1], [1, 0]]).plot("length")
+    with pytest.raises(InputError, match="starts in 'end', which absorbs"):
+        WALK.plot("cdf", start="end")
+    with pytest.warns(Note, match="no use of start=... or players"):
+        WALK.plot("matrix", start="a", players=2)
+
+
+def test_a_large_chain_is_a_ring_with_an_arrow_for_each_step():
+    cycle = Chain.explore(0, lambda n: {(n + 1) % 30: 0.5, n: 0.499, (n + 9) % 30: 0.001})
+    axes = cycle.plot().axes[0]
+    assert sum(len(path.vertices) == 4 for path in axes.collections[0].get_paths()) == 60
+    written = {text.get_text() for text in axes.texts}
+    assert {*map(str, range(30)), "Chances under 1% are not drawn."} <= written

@@ -1,10 +1,9 @@
 """The pictures of a `Game`."""
 
-import warnings
 from typing import TYPE_CHECKING
 
 from ..basics import limits
-from ..basics.errors import InputError, LimitError, Note, listing, option
+from ..basics.errors import InputError, option
 from ..basics.values import choice, whole
 from ..chain.precision.ladder import AccuracyRequest
 from ..queries.compiled import CompiledGame, Subject
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ..output.plots.kinds import Plots
+    from ..output.plots.games import GamePlots
 
 KINDS = {  # each with the options that it uses, besides the start
     "board": (),
@@ -47,6 +46,10 @@ class Pictures(GameBase):
         unit: str | None = None,
         step: str | None = None,
         transpose: bool = False,
+        size: str | tuple[float, float] | None = None,
+        dpi: Whole = None,
+        title: str | None = None,
+        paper: str | None = None,
         lang: str = "en",
     ) -> "Figure":
         """A matplotlib figure, which is drawn on `ax` if that is given.
@@ -55,29 +58,31 @@ class Pictures(GameBase):
         `players`; "matrix" and "graph", with a `step` of "turn" or "roll"; and "heatmap", which
         can `show` "visits", "turns-left", or the "position" `after` so many turns.
 
+        `size` is (8, 5) or "8x5" in inches, or "20x12cm". `paper` is "a4" or "letter", and makes
+        the figure a sheet with margins. `title` replaces the heading.
+
         >>> from markov_ladders import load
         >>> load("coin-9").plot("heatmap", after=3).get_suptitle().partition(": ")[2]
         'where the piece is after 3 turns'
         """
         from ..output.plots.figures import figure_of, styled
-        from ..output.plots.kinds import Plots
+        from ..output.plots.frames import Frame, note_unused
+        from ..output.plots.games import GamePlots
         from ..output.words import Words
 
         kind, compiled = choice(kind, "kind", list(KINDS)), self._compiled
-        _note_unused(
-            kind,
-            show=show,
-            after=after,
-            players=players,
-            unit=unit,
-            step=step,
-            transpose=transpose or None,
+        frame = Frame.of(ax, size, dpi, title, paper)
+        given = {"show": show, "after": after, "players": players, "unit": unit, "step": step}
+        note_unused(
+            f"A picture of the kind '{kind}'",
+            {**given, "transpose": transpose or None},
+            KINDS[kind],
         )
         usual = (2 if self.rules.capture else 4) if kind == "odds" else 1
         starts = compiled.starts(players if "players" in KINDS[kind] else 1, start, usual)
         subject = Subject(compiled, starts)
-        plots = Plots(subject, Words(lang), ax)
-        with styled():
+        plots = GamePlots(subject, Words(lang), frame)
+        with styled(frame.text_points):
             if kind == "board":
                 axes = plots.board()
             elif kind == "heatmap":
@@ -85,7 +90,9 @@ class Pictures(GameBase):
             elif kind == "odds":
                 axes = plots.odds(Odds(subject, False, FLOATS).win)
             elif kind in ("length", "cdf"):
-                axes = _lengths(plots, subject, unit, cumulative=kind == "cdf")
+                axes = plots.lengths(
+                    length(*subject, unit, "first", FLOATS), cumulative=kind == "cdf"
+                )
             else:
                 found = matrix(compiled, starts[0], "turn" if step is None else step)
                 axes = (
@@ -96,29 +103,7 @@ class Pictures(GameBase):
         return figure_of(axes)
 
 
-def _note_unused(kind: str, **given: object) -> None:
-    unused = [
-        option(name)
-        for name, value in given.items()
-        if value is not None and name not in KINDS[kind]
-    ]
-    if unused:
-        warnings.warn(
-            Note(f"A picture of the kind '{kind}' makes no use of {listing(unused, 'or')}."),
-            stacklevel=3,
-        )
-
-
-def _lengths(plots: "Plots", subject: Subject, unit: str | None, cumulative: bool) -> "Axes":
-    distribution = length(*subject, unit, "first", FLOATS)
-    summary = distribution.summary(table=cumulative, bins=0 if cumulative else 250)
-    for needed in ("quantiles", "histogram"):
-        if needed in summary.omitted:
-            raise LimitError(f"{summary.omitted[needed]} Draw a smaller game.")
-    return plots.cdf(summary) if cumulative else plots.length(summary)
-
-
-def _heatmap(plots: "Plots", subject: Subject, show: str | None, after: Whole) -> "Axes":
+def _heatmap(plots: "GamePlots", subject: Subject, show: str | None, after: Whole) -> "Axes":
     from ..output.drawing.boards import check_size
 
     show = choice(show or ("visits" if after is None else "position"), "heatmap", HEATMAPS)

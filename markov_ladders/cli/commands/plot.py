@@ -1,23 +1,45 @@
 """`markov-ladders plot`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from ...basics.errors import InputError
 from ..application import command
 from ..game_options import GameOptions
-from ..options import BoardName, Language, Players, Starts, Transpose, Unit, option
-from ..streams import Destination
+from ..options import (
+    BoardName,
+    ChainFile,
+    Language,
+    Paper,
+    Players,
+    Starts,
+    Transpose,
+    Unit,
+    option,
+)
+from ..streams import Destination, note
+
+if TYPE_CHECKING:
+    from ... import Chain
 
 
 @command(
-    "milton-bradley -o board.pdf", "ular-tangga --kind heatmap --after 10 --lang id -o peluang.png"
+    "milton-bradley -o board.pdf",
+    "ular-tangga --kind heatmap --after 10 --lang id -o peluang.png",
+    "--chain examples/gamblers_ruin.csv --size 16x6cm --dpi 300",
 )
 def plot(
     game: GameOptions,
     board: BoardName = None,
+    chain: ChainFile = None,
     kind: Annotated[
-        str,
-        option("--kind", "KIND", "board (default), length, cdf, heatmap, matrix, graph or odds."),
-    ] = "board",
+        str | None,
+        option(
+            "--kind",
+            "KIND",
+            "board (default), length, cdf, heatmap, matrix, graph or odds. "
+            "For a chain, the default is graph.",
+        ),
+    ] = None,
     output: Annotated[
         str | None, option("-o --output", "FILE", "A PNG, SVG or PDF. Default: KIND.png.")
     ] = None,
@@ -35,13 +57,30 @@ def plot(
         str | None, option("--step", "STEP", "For a matrix or a graph: turn (default) or roll.")
     ] = None,
     transpose: Transpose = False,
+    size: Annotated[
+        str | None,
+        option("--size", "WxH", "As 8x5 in inches, 20x12cm or 200x120mm. Default: what suits it."),
+    ] = None,
+    dpi: Annotated[
+        str | None, option("--dpi", "N", "For a PNG: the dots per inch. Default: 150.")
+    ] = None,
+    title: Annotated[str | None, option("--title", "TEXT", "Use this heading.")] = None,
+    paper: Paper = None,
     lang: Language = "en",
 ) -> None:
-    """One picture."""
+    """One picture of a board, or of any chain."""
+    if kind is None:
+        kind = "board" if chain is None else "graph"
     path = f"{kind.strip().lower()}.png" if output is None else output
-    destination = Destination(path, game.files(board))
-    destination.picture_format  # noqa: B018  An unknown suffix is refused before any work is done.
-    figure = game.load(board).plot(
+    destination = Destination(path, game.files(board, chain))
+    form = destination.picture_format
+    if form == "pdf" and paper is None and size is None:
+        paper = "a4"
+    if form != "png" and dpi is not None:
+        note(f"Note: {form.upper()} is sharp at any scale, so it makes no use of --dpi.")
+        dpi = None
+    subject = game.load(board) if chain is None else _read_chain(chain, board, game)
+    figure = subject.plot(
         kind,
         show=show,
         after=after,
@@ -50,6 +89,18 @@ def plot(
         unit=unit,
         step=step,
         transpose=transpose,
+        size=size,
+        dpi=dpi,
+        title=title,
+        paper=paper,
         lang=lang,
     )
     destination.write_figure(figure)
+
+
+def _read_chain(file: str, board: str | None, game: GameOptions) -> "Chain":
+    from ... import Chain
+
+    if board is not None or any(value not in (None, []) for value in vars(game).values()):
+        raise InputError("--chain takes the place of a board and its rules. Give one or the other.")
+    return Chain.from_file(file)

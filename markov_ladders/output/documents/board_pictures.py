@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...queries.compiled import CompiledGame
 from ...spec.board import Board
 from ...spec.effects import NOTHING, Card, Effect
 from ...spec.rules import Rules
 from ..drawing import Drawing, centre, draw, grid_columns
 from ..drawing.boards import Mark
+from ..drawing.legends import above_legend
 from ..words import Words
 from .blocks import Picture, Table, plain
 from .games import name_and_size
-from .rules import effect_in_words
+from .rules import card_in_words, effect_in_words, rules_in_words
+
+LEGEND_EFFECTS = 30
 
 
 def drawing(
@@ -44,6 +48,29 @@ def picture(
         mark = f" [{marks[square].label}]" if square in marks else ""
         grid[-1 - int(at.imag)][int(at.real)] = f"{square}{jump}{mark}"
     return Picture(drawn, Table([], grid, "l"))
+
+
+def with_legend(drawn: Drawing, compiled: CompiledGame, words: Words) -> Drawing:
+    """All that a player needs to know is written under the board."""
+    board = compiled.board
+    has = {
+        "way": True,
+        "ladder": board.ladders,
+        "declined": compiled.declined,
+        "snake": board.snakes,
+    }
+    entries = [Mark("", plain(rules_in_words(compiled.rules, words)))]
+    entries += [Mark(symbol, words.phrase(f"legend.{symbol}")) for symbol in has if has[symbol]]
+    alike: dict[Mark, list[int]] = {}
+    for square, mark in sorted(_marks(board, words).items()):
+        effect = plain(card_in_words(board.cards[square], words))
+        alike.setdefault(Mark(mark.symbol, effect), []).append(square)
+    for (symbol, effect), squares in list(alike.items())[:LEGEND_EFFECTS]:
+        where = words.listed(squares, "or")
+        entries.append(Mark(symbol, words.plain("legend.special", squares=where, effect=effect)))
+    if len(alike) > LEGEND_EFFECTS:
+        entries.append(Mark("", words.plain("legend.more", count=len(alike) - LEGEND_EFFECTS)))
+    return above_legend(drawn, entries)
 
 
 def _board_reaches_zero(board: Board) -> bool:

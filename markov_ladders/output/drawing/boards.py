@@ -74,10 +74,10 @@ def draw(
         cells[square] = shape(corners, YELLOW if caption else CELLS[square % 2], GRID)
         labels += _writing(at, square, caption, mark, 0.21 if columns <= 12 else 0.25)
         plates += SYMBOLS[mark.symbol](at - 0.02j) if mark else ()
-        pieces += _way_on(at, centre(square + 1, columns)) if square < board.squares else ()
+        pieces += way_on(at, centre(square + 1, columns)) if square < board.squares else ()
     pieces += _walls(board.squares, columns)
     pieces += _jumps(board, columns, declined)
-    plates += map(_plate, labels)
+    plates += map(plate, labels)
     return Drawing(title, columns, rows, rows + 1 - first, cells, pieces, labels, plates)
 
 
@@ -86,7 +86,7 @@ def _writing(
 ) -> Iterator[Label]:
     """The number is at the top left, and words are at the bottom if there is room."""
     width = size * text_width(str(square))
-    yield label(at + complex(width / 2 - 0.43, 0.45 - size / 2), str(square), size)
+    yield label(at + complex(width / 2 - 0.42, 0.44 - size / 2), str(square), size)
     if mark:
         yield _fitted(at - 0.36j, mark.label, 0.17, 0.86)
     if caption and mark:
@@ -99,17 +99,17 @@ def _fitted(at: complex, text: str, size: float, room: float) -> Label:
     return label(at, text, min(size, room / text_width(text)))
 
 
-def _plate(under: Label) -> Shape:
+def plate(under: Label, colour: str = WHITE) -> Shape:
     radius = 0.56 * under.size
-    reach = max(under.size * text_width(under.text) / 2 + 0.045 - radius, 0)
-    return shape(pill(complex(under.x, under.y), reach, radius, 6), WHITE)
+    reach = max(under.size * text_width(under.text, under.bold) / 2 + 0.045 - radius, 0)
+    return shape(pill(complex(under.x, under.y), reach, radius, 6), colour)
 
 
-def _way_on(here: complex, onward: complex) -> Iterator[Shape]:
-    """An arrowhead that stands on the line between two squares."""
+def way_on(here: complex, onward: complex) -> Iterator[Shape]:
+    """An arrowhead at the line between two squares, clear of the numbers and the words."""
     ahead = onward - here
-    base = here + ahead / 2 + (0.25 if ahead.imag else 0)
-    yield shape([base + ahead * corner for corner in (0.075j, 0.1, -0.075j)], GRID)
+    base = here + (0.33 + 0.39j if ahead.imag else ahead / 2)
+    yield shape([base + ahead * corner for corner in (0.08j, 0.11, -0.08j)], WALL)
 
 
 def _walls(squares: int, columns: int) -> Iterator[Shape]:
@@ -128,7 +128,8 @@ def _jumps(board: Board, columns: int, declined: Sequence[int]) -> Iterator[Shap
         foot, top = ends(*link)
         parts = ladder(foot, top, DECLINED if link[0] in declined else WOOD)
         yield from (part._replace(link=link) for part in parts)
-    for index, link in enumerate(board.snakes.items()):
+    # From the top down, so that no body lies over the head of a lower snake.
+    for index, link in enumerate(sorted(board.snakes.items(), reverse=True)):
         head, tail = ends(*link)
         parts = snake(head, tail, (GREEN, RED, BLUE, PINK)[index % 4], (-1) ** index)
         yield from (part._replace(link=link) for part in parts)

@@ -35,14 +35,14 @@ class Node(NamedTuple):
 def diagram(
     title: str, nodes: Sequence[Node], chances: Mapping[Link, str], key: Mapping[str, str]
 ) -> Drawing | None:
-    """`key` has the words for "start", "absorbing" and "trees". An arrow that goes back is red."""
+    """`key` has the words for "start", "absorbing", "back" and "trees"."""
     if (layout := lay_out([node.name for node in nodes], chances)) is None:
         return None
     shapes, labels = list[Shape](), list[Label]()
     for link, curve in layout.arrows.items():
-        shapes += (part._replace(link=link) for part in _arrow(curve, _colour(link)))
+        shapes += (part._replace(link=link) for part in _arrow(curve, colour_of(link)))
     for link, plate in layout.chances.items():
-        shapes.append(shape(pill(*plate, steps=6), WHITE, _colour(link))._replace(link=link))
+        shapes.append(shape(pill(*plate, steps=6), WHITE, colour_of(link))._replace(link=link))
         labels.append(label(plate.at, chances[link], CHANCE_TEXT, bold=False))
     for index, outline in layout.states:
         shapes += _state(nodes[index], outline)
@@ -53,7 +53,7 @@ def diagram(
     return framed(title, shapes + samples, labels + meanings)
 
 
-def _colour(link: Link) -> str:
+def colour_of(link: Link) -> str:
     return BLUE if link[1] >= link[0] else RED
 
 
@@ -61,7 +61,7 @@ def _arrow(curve: Points, colour: str) -> Iterator[Shape]:
     tip = curve[-1]
     shaft = curve[: np.flatnonzero(np.abs(curve - tip) > 0.8 * ARROWHEAD)[-1] + 1]
     back = ARROWHEAD * (shaft[-1] - tip) / abs(shaft[-1] - tip)
-    yield shape([*shaft[:-1:3], shaft[-1]], stroke=colour, width=0.028)
+    yield shape([*shaft[:-1:3], tip + 0.8 * back], stroke=colour, width=0.028)
     yield shape([tip, tip + back * (1 + 0.36j), tip + back * (1 - 0.36j)], colour)
 
 
@@ -83,5 +83,8 @@ def _key(
     for sample in samples:
         shapes += _state(sample, Pill(at + 0.15, 0, 0.15))
         labels.append(label(at + 0.42, sample.name, KEY_TEXT, bold=False, starts=True))
-        at += 0.7 + KEY_TEXT * text_width(sample.name)
+        at += 0.7 + KEY_TEXT * text_width(sample.name, bold=False)
+    if any(target < source for source, target in layout.arrows):
+        shapes += _arrow(at + np.linspace(0.5, 0, 20, dtype=complex), RED)
+        labels.append(label(at + 0.62, key["back"], KEY_TEXT, bold=False, starts=True))
     return shapes, labels

@@ -6,11 +6,12 @@ a line and on a ring. A chain that is too dense for those is drawn as one small 
 
 import cmath
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from .shapes import text_width
 
@@ -24,7 +25,7 @@ CLEARANCE = 0.04
 LARGEST = 13.5  # On a page 12 cm wide, the chances in a larger diagram would be under 6 points.
 ARROWS_AT_ONCE = 36
 _ALONG = np.linspace(0, 1, 100)
-_BENDS = (0, 0.14, -0.14, 0.28, -0.28, 0.45, -0.45, 0.65, -0.65, 0.9, -0.9)
+_BENDS = (0, *(side * bend for bend in (0.08, 0.17, 0.28, 0.45, 0.65, 0.9) for side in (1, -1)))
 
 
 class Pill(NamedTuple):
@@ -74,7 +75,8 @@ def lay_out(names: Sequence[str], chances: Mapping[Link, str]) -> Layout | None:
         placed = [state._replace(at=at) for state, at in zip(states, places, strict=True)]
         arrows = _routes(placed, labels)
         if arrows and (written := _place_labels(placed, arrows, labels)):
-            if (layout := Layout(list(enumerate(placed)), arrows, written)).size <= LARGEST:
+            layout = Layout(list(enumerate(placed)), arrows, written)
+            if layout.size <= LARGEST:
                 return layout
     trees = _trees(states, labels)
     return trees if trees.size <= LARGEST else None
@@ -94,31 +96,44 @@ def _placings(states: Sequence[Pill], labels: Mapping[Link, Pill]) -> Iterator[l
 
 
 def _routes(states: Sequence[Pill], labels: Mapping[Link, Pill]) -> dict[Link, Points] | None:
-    """Short arrows go first and loops last. Each takes the curve that crowds the others least."""
+    """Loops go first, and then short arrows. Each takes the curve that crowds the others least."""
 
     def length(link: Link) -> float:
-        return round(abs(states[link[0]].at - states[link[1]].at), 6) or math.inf
+        return round(abs(states[link[0]].at - states[link[1]].at), 6)
 
     arrows: dict[Link, Points] = {}
     for link in sorted(labels, key=length):
         source, target = (states[end] for end in link)
         others = [state for index, state in enumerate(states) if index not in link]
-        drawn = np.concatenate([[], *(arrow[::-3] for arrow in arrows.values())])
-        tips = np.array([arrow[-1] for arrow in arrows.values()])
         curves = (
-            _loops(source, labels[link], np.mean([state.at for state in states]))
+            _loops(source, labels[link], sum(state.at for state in states) / len(states))
             if link[0] == link[1]
             else _arcs(source, target, is_paired=link[::-1] in labels)
         )
-        costs = [
-            (cost + _crowding(curve, drawn, tips), curve)
-            for cost, curve in curves
-            if all(other.distance(curve).min() > 0.12 for other in others)
-        ]
-        if not costs:
+        if (curve := _best(curves, others, list(arrows.values()))) is None:
             return None
-        arrows[link] = min(costs, key=lambda pair: round(pair[0], 6))[1]
+        arrows[link] = curve
     return arrows
+
+
+def _best(
+    curves: Iterable[tuple[float, Points]], states: Sequence[Pill], arrows: Sequence[Points]
+) -> Points | None:
+    """Of curves in order of their own cost, the cheapest with crowding that meets no state."""
+    drawn = KDTree(_pairs(np.concatenate([[], *(arrow[::-3] for arrow in arrows)])))
+    ends = np.array([arrow[[0, -1]] for arrow in arrows]).reshape(-1, 2)
+    least, best = math.inf, None
+    for cost, curve in curves:
+        if cost >= least:
+            break
+        total = round(cost + _crowding(curve, drawn, ends), 6)
+        if total < least and all(state.distance(curve).min() > 0.12 for state in states):
+            least, best = total, curve
+    return best
+
+
+def _pairs(points: Points) -> NDArray[np.float64]:
+    return np.column_stack([points.real, points.imag])
 
 
 def _bezier(*controls: complex) -> Points:
@@ -152,22 +167,21 @@ def _arcs(source: Pill, target: Pill, is_paired: bool) -> Iterator[tuple[float, 
 
 def _loops(state: Pill, label: Pill, middle: complex) -> Iterator[tuple[float, Points]]:
     """Loops in 12 directions. The best points away from the middle of the diagram."""
-    for turn in range(12):
+    outward = cmath.phase(state.at - middle + 1e-6j)
+    costs = {turn: round(-math.cos(turn * math.pi / 6 - outward), 6) for turn in range(12)}
+    for turn, cost in sorted(costs.items(), key=lambda pair: pair[1]):
         way = cmath.rect(1, turn * math.pi / 6)
         out = 1.25 + abs(way.real) * (state.reach + label.width / 2) * 4 / 3
         controls = (state.at + way * complex(out, side) for side in (0.8, -0.8))
-        cost = -math.cos(cmath.phase(way) - cmath.phase(state.at - middle + 1e-6j))
         yield cost, _between(_bezier(state.at, *controls, state.at), state, state)
 
 
-def _crowding(curve: Points, drawn: Points, tips: Points) -> float:
-    """How far a curve runs close to the others, and whether its arrowhead would meet theirs."""
-    if not len(drawn):
-        return 0
-    nearest = np.abs(curve[::2, None] - drawn).min(axis=1)
+def _crowding(curve: Points, drawn: KDTree, ends: Points) -> float:
+    """How far a curve runs close to the others, and how many ends would touch an arrowhead."""
+    nearest, _ = drawn.query(_pairs(curve[::2]), distance_upper_bound=0.3)
     close = np.maximum(1 - nearest / 0.3, 0).sum() * abs(curve[2] - curve[0])
-    heads = sum((np.abs(tips - end) < 0.15).sum() for end in (curve[0], curve[-1]))
-    return float(5 * close + 3 * heads)
+    touching = np.abs(np.append(ends - curve[-1], ends[:, 1] - curve[0])) < 0.13
+    return float(5 * close + 6 * touching.sum())
 
 
 def _place_labels(
@@ -178,8 +192,12 @@ def _place_labels(
     for link, arrow in arrows.items():
         label = labels[link]
         obstacles = [*states, Pill(arrow[-1], 0, ARROWHEAD)]
-        others = np.concatenate([[np.inf], *(arrows[other] for other in arrows if other != link)])
-        to_arrows = label.distance(others - arrow[:, None]).min(axis=1) - 0.04
+        others = np.concatenate([[], *(arrows[other] for other in arrows if other != link)])
+        apart, _ = KDTree(_pairs(arrow)).query(
+            _pairs(others), distance_upper_bound=label.width / 2 + 0.3
+        )
+        near = others[np.isfinite(apart)]
+        to_arrows = label.distance(near - arrow[:, None]).min(axis=1, initial=np.inf) - 0.04
         obstacles += [Pill(other[-1], 0, ARROWHEAD) for other in arrows.values()]
         room[link] = np.min([to_arrows, *(each.gap(label, arrow) for each in obstacles)], axis=0)
     placed = {}
@@ -205,14 +223,14 @@ def _trees(states: Sequence[Pill], labels: Mapping[Link, Pill]) -> Layout:
     label_width = max(label.width for label in labels.values())
     fork = state_width / 2 + 0.65
     span, pitch = fork + label_width + 0.34 + state_width / 2, 0.53
-    across = max(int((LARGEST + 0.3) / (span + state_width + 0.3)), 1)
+    across = max(int((LARGEST + 0.55) / (span + state_width + 0.55)), 1)
     branches = [[link for link in labels if link[0] == index] for index in range(len(states))]
     placed, arrows, written, top = [], {}, {}, 0.0
     for first in range(0, len(states), across):
         row = branches[first : first + across]
         height = pitch * max(map(len, row))
         for column, links in enumerate(row):
-            at = complex(column * (span + state_width + 0.3), top - height / 2)
+            at = complex(column * (span + state_width + 0.55), top - height / 2)
             placed.append((first + column, root := states[first + column]._replace(at=at)))
             for index, link in enumerate(links):
                 level = at + 1j * pitch * ((len(links) - 1) / 2 - index)

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -39,6 +40,7 @@ class Label(NamedTuple):
     size: float
     bold: bool = True
     starts: bool = False
+    colour: str = INK
 
 
 class Drawing(NamedTuple):
@@ -75,20 +77,34 @@ def pill(at: complex, reach: float, radius: float, steps: int = 12) -> list[comp
     return [at + side * point for side in (1, -1) for point in end]
 
 
-def text_width(text: str) -> float:
+def moved(original: Shape, by: complex, scale: float = 1) -> Shape:
+    points = [(x * scale + by.real, y * scale + by.imag) for x, y in original.points]
+    return original._replace(points=points, width=original.width * scale)
+
+
+def text_width(text: str, bold: bool = True) -> float:
     """As a multiple of the font size. It errs on the wide side."""
-    return sum(
+    return (1 if bold else 0.9) * sum(
         next((width for width, characters in _WIDTHS.items() if character in characters), 1.11)
         for character in unicodedata.normalize("NFD", text)
         if not unicodedata.combining(character)
     )
 
 
+def wrapped(text: str, room: float, bold: bool = True) -> list[str]:
+    """Lines that are at most `room` times the font size wide."""
+    for characters in range(max(int(2.2 * room), 1), 0, -1):
+        lines = textwrap.wrap(text, characters)
+        if all(text_width(line, bold) <= room for line in lines):
+            break
+    return lines
+
+
 def framed(title: str, shapes: Sequence[Shape], labels: Sequence[Label]) -> Drawing:
     """A drawing that is just large enough for these."""
     points = [point for each in shapes for point in each.points]
     for each in labels:
-        width = text_width(each.text) * each.size * (1 if each.bold else 0.87)
+        width = text_width(each.text, each.bold) * each.size
         begins = each.x - (0 if each.starts else width / 2)
         points += [(begins, each.y - each.size / 2), (begins + width, each.y + each.size / 2)]
     across, up = zip(*points, strict=True)

@@ -13,18 +13,20 @@ from ...queries.comparison import Comparison
 from ...verification.verdict import Verdict
 from ..drawing.shapes import BLUE, GREEN, ORANGE, SKY
 from ..words import Words
-from .figures import figure_of, finite, local_ticks, styled, titled
-from .kinds import Plots
+from .figures import figure_of, finite, local_ticks, styled
+from .frames import Frame
+from .games import GamePlots
 
 
 def of_result(result: Verdict | Comparison, words: Words, ax: Axes | None = None) -> Figure:
-    with styled():
+    frame = Frame.of(ax)
+    with styled(frame.text_points):
         if isinstance(result, Verdict):
-            return figure_of(_sample(result, words, ax))
-        return figure_of(_comparison(result, words, ax))
+            return figure_of(_sample(result, words, frame))
+        return figure_of(_comparison(result, words, frame))
 
 
-def _sample(verdict: Verdict, words: Words, ax: Axes | None) -> Axes:
+def _sample(verdict: Verdict, words: Words, frame: Frame) -> Axes:
     """The sample as bars, under the exact distribution as a line."""
     expected = np.array(verdict.expected_shares)
     finished = {int(n): games for n, games in verdict.lengths.items() if n < math.inf}
@@ -36,7 +38,7 @@ def _sample(verdict: Verdict, words: Words, ax: Axes | None) -> Axes:
     games = sum(finished.values())
     end = int(np.searchsorted(expected.cumsum(), 0.999)) + 2
     width = -(-end // int(min(max(math.sqrt(games) * 1.5, 12), 250)))
-    plots = Plots(verdict.subject, words, ax)
+    plots = GamePlots(verdict.subject, words, frame)
     up = words("plot.chance_per", count=width, width=width)
     axes = plots.chart("sample", plots.length_in(verdict.unit), up)
     edges = np.arange(0, end + 2 * width, width) - 0.5
@@ -50,12 +52,12 @@ def _sample(verdict: Verdict, words: Words, ax: Axes | None) -> Axes:
     return axes
 
 
-def _comparison(comparison: Comparison, words: Words, ax: Axes | None) -> Axes:
+def _comparison(comparison: Comparison, words: Words, frame: Frame) -> Axes:
     rows = comparison.rows
     means = [row.length.mean for row in rows]
     lengths = [0 if isinstance(mean, Infinite) else finite(mean) for mean in means]
-    size = 8, min(1.8 + 0.3 * len(rows), 40)
-    axes = titled(ax, words("plot.comparison"), words("plot.comparison_note"), size)
+    size = 7.8, min(1.2 + 0.3 * len(rows), 40)
+    axes = frame.axes(words("plot.comparison"), words("plot.comparison_note"), size)
     bars = axes.barh(range(len(rows)), lengths, color=[GREEN if row.best else SKY for row in rows])
     best = f"  {words.phrase('plot.best')}"
     axes.bar_label(

@@ -1,77 +1,78 @@
-"""A chain drawn as states on a ring, in the order of the board. A darker arrow is likelier."""
+"""A chain too large for a state diagram, as states on a ring. A darker arrow is likelier."""
 
-from typing import Any
+import cmath
+import math
+from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Circle, FancyArrowPatch
 
-from ...basics.numbers import Exact
 from ...queries.matrix import Matrix
-from ..drawing.shapes import BLUE, INK, ORANGE, RED, YELLOW
+from ..documents.blocks import plain
+from ..drawing.diagrams import END, colour_of
+from ..drawing.shapes import INK, WHITE, YELLOW, Drawing, Shape, label, oval, shape, text_width
 from ..words import Words
-from .figures import write
+from .painting import paint, write
 
-LABELLED_STATES = 16
-LABELLED_ARROWS = 70
-FAINTEST = 0.01  # on a crowded ring, rarer steps are not drawn
-
-
-def short_chance(chance: Exact, words: Words) -> str:
-    return str(chance) if len(str(chance)) <= 7 else f"≈{words.decimal(chance, 2)}"
+FAINTEST = 0.01  # Rarer steps are not drawn.
+LONGEST_NAME = 30
+_ALONG = np.linspace(0, 1, 16)
 
 
-def _xy(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
+def shortened(name: str) -> str:
+    return plain(name[:LONGEST_NAME]) + "…" * bool(name[LONGEST_NAME:])
 
 
-class StateGraph:
-    def __init__(self, axes: Axes, matrix: Matrix, words: Words, inches: float) -> None:
-        self._axes, self._matrix, self._words, self._inches = axes, matrix, words, inches
-        count = len(matrix.states)
-        self._roomy, self._radius = count <= LABELLED_STATES, min(0.1, 2.7 / count)
-        self._places: list[complex] = (-np.exp(-2j * np.pi * np.arange(count) / count)).tolist()
-        self._discs = [self._disc(index) for index in range(count)]
+def ring(axes: Axes, matrix: Matrix, words: Words) -> Axes:
+    """The ring has radius 1. Names that are too long for their discs stand outside it."""
+    states, count = matrix.row_states, len(matrix.states)
+    names = list(map(shortened, matrix.states))
+    radius, widest = min(0.1, 2.8 / count), max(map(text_width, names))
+    size, are_inside = min(1.3 * radius, 0.065), widest < 4
+    reach = 1.02 + 2.6 * radius + (0 if are_inside else size * widest)
+    middle = complex(reach, reach)
+    ways = [-cmath.rect(1, -2 * math.pi * index / count) for index in range(count)]
+    steps = [(row, column, float(chance)) for row, column, chance in matrix.entries()]
+    shapes = list[Shape]()
+    for row, column, chance in steps:
+        if chance >= FAINTEST:
+            opacity = f"{round(255 * min(0.25 + 1.5 * chance, 1)):02X}"
+            colour = colour_of((states[row].square, states[column].square)) + opacity
+            shapes += _arrow(middle + _curve(ways[row], ways[column], radius), colour, radius)
+    for state, way, name in zip(states, ways, names, strict=True):
+        fill = YELLOW if state.label == matrix.start else END if state.absorbing else WHITE
+        shapes.append(shape(oval(middle + way, radius, radius), fill, INK, 0.06 * radius))
+        if are_inside:
+            write(axes, label(middle + way, name, 1.9 * radius / max(text_width(name), 1.9), False))
+        else:
+            outside = label(middle + way * (1 + 2.7 * radius), name, size, bold=False)
+            side, turn = ("left", way) if way.real > 0 else ("right", -way)
+            angle = math.degrees(cmath.phase(turn))
+            write(axes, outside, ha=side, rotation=angle, rotation_mode="anchor")
+    notes = ["plot.ring", *["plot.faint"] * any(chance < FAINTEST for *_, chance in steps)]
+    lines = [line for key in notes for line in words.phrase(key).splitlines()]
+    labels = [
+        label(reach * (1 - 0.05j * row), line, 0.032 * reach, bold=False)
+        for row, line in enumerate(lines, 1)
+    ]
+    height = reach * (2.03 + 0.05 * len(lines))
+    return paint(axes, Drawing("", 2 * reach, 2 * reach, height, {}, shapes, labels))
 
-    def draw(self) -> bool:
-        """Draw the arrows, and tell whether that was all of them."""
-        entries = list(self._matrix.entries())
-        shown = [entry for entry in entries if self._roomy or entry[2] >= FAINTEST]
-        for row, column, chance in shown:
-            middle = self._arrow(row, column, float(chance))
-            if self._roomy and len(shown) <= LABELLED_ARROWS:
-                size = 11 if len(shown) < 40 else 8
-                write(self._axes, *_xy(middle), short_chance(chance, self._words), size)
-        reach = 1.04 + 2.6 * self._radius
-        self._axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
-        self._axes.set_axis_off()
-        return len(shown) == len(entries)
 
-    def _disc(self, index: int) -> Circle:
-        state, at = self._matrix.row_states[index], _xy(self._places[index])
-        colour = YELLOW if state.label == self._matrix.start else "white"
-        disc = Circle(at, self._radius, fc=ORANGE if state.absorbing else colour, ec=INK, zorder=3)
-        size = self._radius * self._inches * 52 / max(len(state.label), 2.2)
-        self._axes.add_patch(disc)
-        self._axes.text(*at, state.label, ha="center", va="center_baseline", size=size, zorder=4)
-        return disc
+def _curve(tail: complex, head: complex, radius: float) -> np.ndarray:
+    """A loop outside the ring, or a curve inside it from the edge of one disc to the other's."""
+    if tail == head:
+        return tail * (1 + radius * (1.6 - 0.8 * np.exp(1j * np.pi * (0.17 + 1.66 * _ALONG))))
+    depth = min(0.9 * abs(head - tail) + 3 * radius, 1)
+    bend = (tail + head) / 2 * (1 - 0.8 * depth) + 0.04j * (head - tail)
+    tail, head = (end + radius * (bend - end) / abs(bend - end) for end in (tail, head))
+    return np.asarray(
+        (1 - _ALONG) ** 2 * tail + 2 * _ALONG * (1 - _ALONG) * bend + _ALONG**2 * head
+    )
 
-    def _arrow(self, row: int, column: int, chance: float) -> complex:
-        """Draw one step, and return where its label belongs."""
-        states, tail, head = self._matrix.row_states, self._places[row], self._places[column]
-        style: dict[str, Any] = {
-            "color": BLUE if states[column].square >= states[row].square else RED,
-            "alpha": min(0.25 + 1.5 * chance, 1),
-            "linewidth": 1.3 if self._roomy else 0.6,
-        }
-        if row == column:
-            centre = _xy(tail * (1 + 1.45 * self._radius))
-            self._axes.add_patch(Circle(centre, 0.75 * self._radius, fill=False, **style))
-            return tail * (1 + 2.2 * self._radius)
-        inward = 1 if (tail.conjugate() * head).imag < 0 else -1
-        bend = 0.12 if self._roomy else 0.9 * inward * (1 - abs(head - tail) / 2)
-        style |= {"patchA": self._discs[row], "patchB": self._discs[column], "in_layout": False}
-        style |= {"arrowstyle": "-|>", "mutation_scale": 14 if self._roomy else 6}
-        style |= {"connectionstyle": f"arc3,rad={bend}", "shrinkA": 0, "shrinkB": 0}
-        self._axes.add_artist(FancyArrowPatch(_xy(tail), _xy(head), **style))
-        return tail + (head - tail) * (0.4 - 0.48j * bend)
+
+def _arrow(curve: np.ndarray, colour: str, radius: float) -> Iterator[Shape]:
+    *_, before, tip = points = curve.tolist()
+    back = 0.6 * radius * (before - tip) / abs(before - tip)
+    yield shape(points, stroke=colour, width=0.065 * radius)
+    yield shape([tip, tip + back * (1 + 0.35j), tip + back * (1 - 0.35j)], colour)

@@ -48,5 +48,6 @@ def _shape(shape: Shape, data: str = "") -> str:
 def _label(label: Label) -> str:
     x, y, size = 100 * label.x, -100 * label.y + 36 * label.size, 100 * label.size
     style = ' font-weight="normal"' * (not label.bold) + ' text-anchor="start"' * label.starts
+    style += f' fill="{label.colour}"' * (label.colour != INK)
     where = f'x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
     return f"<text {where}{style}>{escape(plain(label.text))}</text>"

@@ -1,7 +1,7 @@
 """A drawing as TikZ."""
 
 from ..documents.blocks import plain
-from ..drawing.shapes import Drawing, Label, Shape
+from ..drawing.shapes import INK, Drawing, Label, Shape
 from .latex_text import escape
 
 
@@ -11,7 +11,8 @@ def _colour(code: str) -> str:
 
 
 def tikz(drawing: Drawing) -> str:
-    unit = min(1.5, 12 / drawing.width, 12 / drawing.height)
+    largest, tallest = (1.5, 12) if drawing.cells else (1.2, 15)  # in centimetres
+    unit = min(largest, 12 / drawing.width, tallest / drawing.height)
     parts = [
         rf"\begin{{center}}\begin{{tikzpicture}}[x={unit:.4f}cm,y={unit:.4f}cm,line cap=round]"
     ]
@@ -35,5 +36,8 @@ def _path(shape: Shape, unit: float) -> str:
 def _node(label: Label, unit: float) -> str:
     font = r"\sffamily\bfseries" if label.bold else r"\sffamily"
     text = rf"\scalebox{{{label.size * unit * 2.8:.3f}}}{{{font} {escape(plain(label.text))}}}"
+    colour = f",text={_colour(label.colour)}" * (label.colour != INK)
     anchor = "mid west" if label.starts else "center"
-    return rf"\node[inner sep=0,anchor={anchor}] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
+    return (
+        rf"\node[inner sep=0,anchor={anchor}{colour}] at ({label.x:.3f},{label.y:.3f}) {{{text}}};"
+    )
