@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .any_chain import Chain, Policy
     from .basics.errors import InputError, LimitError, Note
     from .basics.numbers import Approximate, Exact, Number
-    from .game import Game, compare, load, practice_game
+    from .game import Game, compare, load, practice_game, practice_set
     from .output.board_list import built_in_boards
     from .output.document import Document
     from .queries.absorption import Absorption
@@ -55,6 +55,7 @@ __all__ = [
     "compare",
     "load",
     "practice_game",
+    "practice_set",
 ]
 
 # Names are imported on first use, so that `--help` does not wait for scipy.
@@ -62,7 +63,7 @@ _HOMES = {
     "any_chain": ("Chain", "Policy"),
     "basics.errors": ("InputError", "LimitError", "Note"),
     "basics.numbers": ("Approximate", "Exact", "Number"),
-    "game": ("Game", "compare", "load", "practice_game"),
+    "game": ("Game", "compare", "load", "practice_game", "practice_set"),
     "output.board_list": ("built_in_boards",),
     "output.document": ("Document",),
     "queries.absorption": ("Absorption",),

@@ -23,6 +23,8 @@ from .queries.length import Length
 from .queries.matrix import Matrix
 
 if TYPE_CHECKING:
+    from .output.classroom import ClassSet, Worksheet
+    from .output.document import Document
     from .readers.chains import ReadChain
 
 
@@ -193,6 +195,59 @@ class Chain:
         return chain_answers.analyze(
             self._chain.stopping_at(stop_at), start, by, after, accuracy(exact, digits)
         )
+
+    def explain(
+        self,
+        *,
+        start: object = None,
+        lang: str = "en",
+        transpose: bool = False,
+        brief: bool = False,
+    ) -> "Document":
+        """The worked solution of a small chain. The options are those of `Game.explain`.
+
+        If the first state is in a closed class, the first transient state is the usual `start`.
+        """
+        from .output.classroom import document
+        from .output.documents.chain_lessons import chain_explanation
+        from .output.documents.worked_chain import Style
+        from .output.words import Words
+        from .teaching.blackboard import Blackboard
+
+        style = Style(Words(lang), transpose, brief)
+        return document(chain_explanation(Blackboard.of(self._chain, start), style), style)
+
+    def worksheet(self, seed: int | str = 0, **options: Any) -> "Worksheet":
+        """Exercises on a small chain, and their key. The options are those of `class_set`."""
+        return self.class_set(1, seed, **options).worksheet()
+
+    def class_set(
+        self,
+        count: int | str,
+        seed: int | str = 0,
+        *,
+        start: object = None,
+        topics: Iterable[str] | str | None = None,
+        level: str | None = None,
+        lang: str = "en",
+        transpose: bool = False,
+        brief: bool = False,
+    ) -> "ClassSet":
+        """Worksheets with different answers: on this chain, and then on it with other chances.
+
+        The start varies too, unless it is given.
+        """
+        from .output.classroom import chain_set
+        from .output.documents.worked_chain import Style
+        from .output.words import Words
+        from .teaching.blackboard import Blackboard
+        from .teaching.class_sets import varied_chains
+        from .teaching.exercises import seed_number
+        from .teaching.topics import Syllabus
+
+        number, style = seed_number(seed), Style(Words(lang), transpose, brief)
+        chains = varied_chains(Blackboard.of(self._chain, start), number, start is not None)
+        return chain_set(chains, count, number, Syllabus.of(topics, level), style)
 
     def plot(self, kind: str = "graph", *, ax: Any = None, lang: str = "en", **options: Any) -> Any:
         """A matplotlib figure. The kinds and options are those of `plot --chain`."""

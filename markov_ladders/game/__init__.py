@@ -1,6 +1,6 @@
 """The front door: a `Game`, and every question that can be put to it."""
 
 from .game import Game, compare
-from .loading import load, practice_game
+from .loading import load, practice_game, practice_set
 
-__all__ = ["Game", "compare", "load", "practice_game"]
+__all__ = ["Game", "compare", "load", "practice_game", "practice_set"]

@@ -1,46 +1,74 @@
 """What a `Game` writes for a classroom."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from .base import GameBase
 
 if TYPE_CHECKING:
+    from ..output.classroom import ClassSet, Worksheet
     from ..output.document import Document
-
-TEXT_WIDTH = 88
-
-
-class Worksheet(NamedTuple):
-    sheet: "Document"
-    key: "Document"
 
 
 class Lessons(GameBase):
-    def explain(self, *, lang: str = "en", transpose: bool = False) -> "Document":
-        """The worked solution. With `transpose`, matrices have "from" on their columns."""
-        from ..output.document import Document
+    def explain(
+        self, *, lang: str = "en", transpose: bool = False, brief: bool = False
+    ) -> "Document":
+        """The worked solution. With `transpose`, matrices have "from" on their columns.
+
+        `brief` leaves the working out, and keeps the equations and the results.
+        """
+        from ..output.classroom import document
         from ..output.documents.lessons import explanation
+        from ..output.documents.worked_chain import Style
         from ..output.words import Words
         from ..teaching.lesson import Lesson
 
-        words = Words(lang)
-        return Document(
-            explanation(Lesson(self._compiled), words, transpose), words.language, TEXT_WIDTH
-        )
+        style = Style(Words(lang), transpose, brief)
+        return document(explanation(Lesson(self._compiled), style), style)
 
     def worksheet(
-        self, seed: int | str = 0, *, lang: str = "en", transpose: bool = False
-    ) -> Worksheet:
-        """Exercises on this game, which the seed chooses, and their key."""
-        from ..output.document import Document
-        from ..output.documents.lessons import worksheet
-        from ..output.words import Words
-        from ..teaching.exercises import choose
-        from ..teaching.lesson import Lesson
+        self,
+        seed: int | str = 0,
+        *,
+        topics: Iterable[str] | str | None = None,
+        level: str | None = None,
+        lang: str = "en",
+        transpose: bool = False,
+        brief: bool = False,
+    ) -> "Worksheet":
+        """Exercises on this game, which the seed chooses, and their key.
 
-        words = Words(lang)
-        both = worksheet(choose(Lesson(self._compiled), seed), words, transpose)
-        return Worksheet(*(Document(blocks, words.language, TEXT_WIDTH) for blocks in both))
+        They are on `topics`, or else on those of `level`: easy, medium (the default) or hard.
+        """
+        return self.class_set(
+            1, seed, topics=topics, level=level, lang=lang, transpose=transpose, brief=brief
+        ).worksheet()
+
+    def class_set(
+        self,
+        count: int | str,
+        seed: int | str = 0,
+        *,
+        topics: Iterable[str] | str | None = None,
+        level: str | None = None,
+        lang: str = "en",
+        transpose: bool = False,
+        brief: bool = False,
+    ) -> "ClassSet":
+        """Worksheets with different answers: on this game, and then on it with jumps moved."""
+        from ..output.classroom import game_set
+        from ..output.documents.worked_chain import Style
+        from ..output.words import Words
+        from ..teaching.class_sets import varied_lessons
+        from ..teaching.exercises import seed_number
+        from ..teaching.lesson import Lesson
+        from ..teaching.topics import Syllabus
+
+        number, style = seed_number(seed), Style(Words(lang), transpose, brief)
+        lessons = varied_lessons(Lesson(self._compiled), number)
+        syllabus = Syllabus.of(topics, level)
+        return game_set(lessons, count, number, syllabus, style, are_variations=True)
 
     def report(self, *, lang: str = "en") -> str:
         """The HTML of one page on which to explore the game. It works offline."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from ..basics.errors import InputError, Note
 from ..spec.board import Jumps
 from .game import Game
+
+if TYPE_CHECKING:
+    from ..output.classroom import ClassSet
 
 
 def load(
@@ -60,7 +63,39 @@ def load(
 def practice_game(seed: int | str = 0, *, lang: str = "en", **rules: object) -> Game:
     """A small game, made from the seed, whose fractions are short enough to work by hand."""
     from ..output.words import Words
-    from ..teaching.exercises import small_game
+    from ..teaching.class_sets import practice_lessons
+    from ..teaching.exercises import seed_number
+    from ..teaching.topics import Syllabus
 
-    compiled = small_game(seed, rules, Words(lang).phrase("worksheet.board"))
-    return Game(compiled.board, compiled.rules)
+    name = Words(lang).phrase("worksheet.board")
+    lesson = next(practice_lessons(seed_number(seed), Syllabus.of(None, None), rules, name))
+    return Game(lesson.compiled.board, lesson.compiled.rules)
+
+
+def practice_set(
+    count: int | str,
+    seed: int | str = 0,
+    *,
+    topics: Iterable[str] | str | None = None,
+    level: str | None = None,
+    lang: str = "en",
+    transpose: bool = False,
+    brief: bool = False,
+    **rules: object,
+) -> "ClassSet":
+    """Worksheets as from `Game.class_set`, each on a practice game of its own.
+
+    >>> [str(row["sheet"]) for row in practice_set(2, seed=7).answers]
+    ['7#1', '7#2']
+    """
+    from ..output.classroom import game_set
+    from ..output.documents.worked_chain import Style
+    from ..output.words import Words
+    from ..teaching.class_sets import practice_lessons
+    from ..teaching.exercises import seed_number
+    from ..teaching.topics import Syllabus
+
+    number, style = seed_number(seed), Style(Words(lang), transpose, brief)
+    syllabus = Syllabus.of(topics, level)
+    lessons = practice_lessons(number, syllabus, rules, style.words.phrase("worksheet.board"))
+    return game_set(lessons, count, number, syllabus, style, are_variations=False)

@@ -1,10 +1,9 @@
 """A game as a teacher solves it: its states, some example rows, its equations and its matrices."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,18 +22,11 @@ from ..queries.odds import Odds
 from ..queries.omissions import Omissions
 from ..queries.simulating import simulate
 from ..queries.squares import position_distribution
+from .blackboard import BLACKBOARD_STATES, Blackboard
 from .rolls import Rolls, Run, is_overshoot
+from .substitution import Linear
 
-BLACKBOARD_STATES = 15  # up to here, every row and matrix is shown
 TRIAL_GAMES = 10_000
-
-
-class Equation(NamedTuple):
-    """value(state) = constant + the sum of chance * value(other)."""
-
-    state: int
-    constant: Exact
-    terms: dict[int, Exact]
 
 
 class Lesson:
@@ -88,6 +80,12 @@ class Lesson:
         """The special squares that a piece can meet, but on which no turn ends."""
         met = self._squares(self._reached) & self.compiled.board.special.keys()
         return sorted(met - self._squares(self.states + self.stuck + self.ends))
+
+    @cached_property
+    def unreached(self) -> list[int]:
+        """The other squares on which no turn begins or ends."""
+        told = {*self._squares(self.order), *self.passed_jumps, *self.passed_effects}
+        return [at for at in range(1, self.compiled.board.squares + 1) if at not in told]
 
     @cached_property
     def rolling(self) -> list[int]:
@@ -152,16 +150,16 @@ class Lesson:
             row[target] += chance
         return Exact(turns), {target: Exact(row[target]) for target in sorted(row)}
 
-    def _terms(self, row: dict[int, Exact]) -> dict[int, Exact]:
+    def _terms(self, row: dict[int, Exact]) -> dict[int, Fraction]:
         return {target: chance for target, chance in row.items() if self._in_play[target]}
 
-    def length_equation(self, state: int) -> Equation:
+    def length_equation(self, state: int) -> Linear:
         turns, row = self._row(state)
-        return Equation(state, turns, self._terms(row))
+        return Linear(turns, self._terms(row))
 
-    def finish_equation(self, state: int) -> Equation:
+    def finish_equation(self, state: int) -> Linear:
         _, row = self._row(state)
-        return Equation(state, row.get(self.table.goal, Exact(0)), self._terms(row))
+        return Linear(row.get(self.table.goal, Exact(0)), self._terms(row))
 
     @cached_property
     def shown(self) -> list[int]:
@@ -184,19 +182,31 @@ class Lesson:
         return _moments(HittingTime(self.table.turns, states, self.table.goal), states, 0)
 
     @cached_property
+    def order(self) -> list[int]:
+        """The states of P, in the canonical order."""
+        return self.states + self.stuck + self.ends
+
+    def _rows(self, moving: list[int]) -> list[dict[int, Fraction]]:
+        rows = (self.rolls.turn_row(at) if at in moving else {at: Exact(1)} for at in self.order)
+        return [{self.order.index(to): chance for to, chance in row.items()} for row in rows]
+
+    @cached_property
     def matrix(self) -> Matrix:
         """P, by turns."""
-        return self._matrix(absorbing=self.ends)
+        labels = list(map(self.table.label, self.order))
+        chain = LabelledChain.of_chances(labels, self._rows(self.states + self.stuck))
+        return replace(chain, start=self.order.index(self.start)).matrix()
 
-    def part(self, name: str) -> Matrix:
-        """Q, R or N. Stuck states count as ends, so that N exists."""
-        return self._matrix(absorbing=self.stuck + self.ends).part(name)
+    @cached_property
+    def blackboard(self) -> Blackboard:
+        """For a small game. Stuck states count as ends, so that N exists."""
+        labels = list(map(self.table.label, self.order))
+        return Blackboard(labels, self._rows(self.states), self.order.index(self.start))
 
-    def _matrix(self, absorbing: Collection[int]) -> Matrix:
-        order = self.states + self.stuck + self.ends
-        rows = ({} if state in absorbing else self.rolls.turn_row(state) for state in order)
-        placed = [{order.index(target): chance for target, chance in row.items()} for row in rows]
-        return LabelledChain.of_chances(list(map(self.table.label, order)), placed).matrix()
+    @property
+    def goal(self) -> int | None:
+        """The last square's place on the blackboard, if it can be reached."""
+        return self.order.index(self.table.goal) if self.table.goal in self.ends else None
 
     @cached_property
     def length(self) -> Length:
@@ -223,6 +233,11 @@ class Lesson:
         subject = Subject(self.compiled, self.compiled.starts(2))
         request = AccuracyRequest(budget=5)
         return Omissions().unless_costly("odds", lambda: Odds(subject, False, request).win[0])
+
+    def seat_lengths(self) -> list[Length]:
+        """The length of each of two seats' games, played alone."""
+        seats = zip(self.compiled.seated(2), self.compiled.starts(2), strict=True)
+        return [length(game, (start,)) for game, start in seats]
 
     @cached_property
     def trial(self) -> float | None:

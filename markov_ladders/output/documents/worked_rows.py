@@ -9,41 +9,53 @@ from ...model.telling import Move
 from ...teaching.lesson import Lesson
 from ...teaching.rolls import Outcome, Run
 from ..words import Words
-from .blocks import Atom, Block, Formulas, Math, Paragraph, Table, Text, atoms
+from .blocks import Atom, Block, Formulas, Math, Paragraph, Table, Text, atoms, plain
 from .matrices import marks_explained
 from .rules import move_in_words, word_for
+from .worked_equations import entry, summed
+from .worked_times import chance_rows
 
 MOST_ROWS = 12
 MOST_MOVES = 40
-MOST_CHOICES = 120
+MOST_LISTED = 120
 SERIES = atoms("1 + r + r ^2 + r ^3 + … = 1 / ( 1 − r )")
 
 
-def summed(terms: Iterable[Iterable[Atom]]) -> list[Atom]:
-    return [atom for term in terms for atom in ("+", *term)][1:] or [0]
-
-
-def abridged(rows: Sequence[Sequence[Text]], most: int) -> Sequence[Sequence[Text]]:
-    return rows if len(rows) <= most else [*rows[:most], ["…"] * len(rows[0])]
-
-
 class WorkedRows:
-    """It remembers the labels that it writes, so that `defining` can say what their marks mean."""
+    """It remembers the labels that it writes, so that `defining` can say what their marks mean.
 
-    def __init__(self, lesson: Lesson, words: Words) -> None:
-        self.lesson, self._words = lesson, words
+    With `whole`, as in a key, no list or table is abridged.
+    """
+
+    def __init__(self, lesson: Lesson, words: Words, whole: bool = False) -> None:
+        self.lesson, self._words, self._whole = lesson, words, whole
         self.labels: dict[str, None] = {}
         self._explained: set[str] = set()
 
     def defining(self, blocks: Iterable[Block]) -> list[Block]:
-        """The blocks, and then the meaning of each mark that has not been explained yet."""
-        written = list(blocks)
+        """The blocks, with the meaning of each new mark after the first that shows it."""
+        written: list[Block] = []
+        for block in blocks:
+            written.append(block)
+            if not (isinstance(block, Paragraph) and plain(block.text).endswith(":")):
+                written += self._new_marks()
+        return written + self._new_marks()
+
+    def _new_marks(self) -> list[Paragraph]:
+        found = []
         for label in sorted(self.labels, key=len):
             marks = set(re.findall(r"\DN?", re.sub(r"\d+", "N", label)[1:]))  # 12s1m has sN and m.
             if not marks <= self._explained:
-                written += marks_explained([label], self._words)
+                found += marks_explained([label], self._words)
                 self._explained |= marks
-        return written
+        self.labels.clear()
+        return found
+
+    def abridged(self, rows: Sequence[Sequence[Text]], most: int) -> Sequence[Sequence[Text]]:
+        return rows if self._whole or len(rows) <= most else [*rows[:most], ["…"] * len(rows[0])]
+
+    def _listed(self, things: Sequence[object], last: str = "and") -> Text:
+        return self._words.listed(things, last, most=len(things) if self._whole else MOST_LISTED)
 
     def label(self, state: int) -> str:
         label = self.lesson.table.label(state)
@@ -61,46 +73,50 @@ class WorkedRows:
     def _heads(self, *keys: str) -> list[Text]:
         return [self._words(f"explain.column.{key}") for key in keys]
 
-    def _say_of(self, key: str, states: list[int]) -> Iterator[Block]:
+    def _say_of(self, key: str, states: list[int], last: str) -> Iterator[Block]:
         if states:
-            listed = self._words.listed(map(self.label, states))
+            listed = self._listed(list(map(self.label, states)), last)
             yield self.say(key, states=listed, count=len(states))
 
     def states(self) -> Iterator[Block]:
         lesson = self.lesson
         yield self.say("markov_marked" if lesson.has_marks else "markov")
-        passed = {"no_rest": lesson.passed_jumps, "no_rest_effect": lesson.passed_effects}
+        passed = {
+            "no_rest": lesson.passed_jumps,
+            "no_rest_effect": lesson.passed_effects,
+            "no_rest_unreached": lesson.unreached,
+        }
         for key, squares in passed.items():
             if squares:
-                yield self.say(key, squares=self._words.listed(squares, "or"))
-        yield from self._say_of("in_play", lesson.states)
-        yield from self._say_of("absorbing", lesson.ends)
-        yield from self._say_of("stuck", lesson.stuck)
+                yield self.say(key, squares=self._listed(squares, "or"))
+        if len(lesson.states) > MOST_LISTED:
+            yield self.say("in_play_many", count=len(lesson.states))
+        else:
+            yield from self._say_of("in_play", lesson.states, "and")
+        yield from self._say_of("absorbing", lesson.ends, "or")
+        yield from self._say_of("stuck", lesson.stuck, "or")
 
     def policy(self) -> Iterator[Block]:
         """Which die is thrown where, if there is a choice."""
         if self.lesson.policy:
             yield self.say("policy")
         for die, states in self.lesson.policy.items():
-            listed = self._words.listed(map(self.label, states), most=MOST_CHOICES)
+            listed = self._listed(list(map(self.label, states)))
             yield self.say("policy_die", die=die, states=listed, count=len(states))
 
     def die(self, state: int) -> Iterator[Block]:
         if die := self.lesson.die(state):
             yield self.say("best_die", die=die, place=self.place(state))
 
-    def _chances(self, head: str, row: Mapping[str, Number]) -> Table:
-        """A row of chances. Of a long one, only the likeliest are shown."""
-        heads, names = self._heads(head, "chance"), list(row)
-        if len(row) <= MOST_ROWS:
-            return Table([heads[0], *names], [[heads[1], *map(self._words.value, row.values())]])
-        likeliest = nlargest(MOST_ROWS - 2, names, key=lambda name: float(row[name]))
-        likeliest.sort(key=names.index)
-        rest = self._words("list.more", count=len(row) - len(likeliest))
-        values = (self._words.value(row[name]) for name in likeliest)
-        return Table([heads[0], *likeliest, rest], [[heads[1], *values, "…"]])
+    def _chances(self, head: str, row: Mapping[str, Number]) -> Iterator[Block]:
+        """A row of chances. Of a very long one, only the likeliest are shown."""
+        if not self._whole and len(row) > MOST_MOVES:
+            likeliest = set(nlargest(MOST_ROWS, row, key=lambda name: float(row[name])))
+            yield self.say("likeliest", shown=len(likeliest), count=len(row))
+            row = {name: chance for name, chance in row.items() if name in likeliest}
+        yield from chance_rows(self._heads(head)[0], row, self._words)
 
-    def _turn_row(self, state: int) -> Table:
+    def _turn_row(self, state: int) -> Iterator[Block]:
         row = self.lesson.rolls.turn_row(state)
         head = "rests" if self.lesson.has_marks else "square"
         return self._chances(head, {self.label(target): row[target] for target in row})
@@ -114,7 +130,8 @@ class WorkedRows:
         lesson, moves = self.lesson, self.lesson.rolls.moves(state)
         yield from self.die(state)
         yield self.say("from_square", place=self.place(state))
-        lines = abridged(list(map(self._line, moves[: MOST_MOVES + 1])), MOST_MOVES)
+        shown = moves if self._whole else moves[: MOST_MOVES + 1]
+        lines = self.abridged(list(map(self._line, shown)), MOST_MOVES)
         yield Table(self._heads("throw", "chance", "what", "rests"), lines, "rrlr")
         if len({move.throw for move in moves}) < len(moves):
             yield self.say("several_ways")
@@ -126,14 +143,14 @@ class WorkedRows:
             yield self.say("gather_with_runs")
         else:
             return
-        yield self._turn_row(state)
+        yield from self._turn_row(state)
 
     def _effects_going_on(self, stages: list[int]) -> Iterator[Block]:
         """Rolls that the table could not tell to the end, with the series if they can circle."""
         yield self.say("effects_go_on")
         for stage in dict.fromkeys(stages):
             if (arrivals := self.lesson.rolls.arrivals(stage)) > 1:
-                chance = self._words.value(Exact(1 - 1 / arrivals))
+                chance = entry(Exact(1 - 1 / arrivals), self._words)
                 yield self.say("effects_circle", state=self.label(stage), chance=chance)
                 yield Formulas([Math(*SERIES, *self._words.equals(arrivals))])
                 return
@@ -148,7 +165,8 @@ class WorkedRows:
         words, place = self._words, self.place(run.state)
         path = " → ".join(map(self.label, run.path))
         if run.returns:
-            yield self.say("circle", place=place, path=path, chance=words.value(run.returns))
+            chance, state = entry(run.returns, words), self.label(run.state)
+            yield self.say("circle", state=state, path=path, chance=chance)
             yield Formulas([Math(*SERIES, *words.equals(run.rolls[run.state]))])
             yield self.say("series", place=place, count=len(run.rolls))
         else:
@@ -156,18 +174,20 @@ class WorkedRows:
             yield self.say(key, place=place, path=path)
         if len(run.rolls) > 1 or self.lesson.policy:
             yield self._expected_rolls(run)
+        if len({self.lesson.square(state) for state in run.rolls}) < len(run.rolls):
+            yield self.say("same_square")
         yield from self._one_entry(run)
         yield self.say("whole_turn", place=place)
-        yield self._turn_row(run.state)
+        yield from self._turn_row(run.state)
 
     def _expected_rolls(self, run: Run) -> Table:
         columns = 3 if self.lesson.policy else 2
         rows: list[list[Text]] = [
-            [self.label(state), self._words.value(count), self.lesson.die(state)]
+            [self.label(state), entry(count, self._words), self.lesson.die(state)]
             for state, count in run.rolls.items()
         ]
         heads = self._heads("rolling_from", "times", "die")[:columns]
-        return Table(heads, abridged([row[:columns] for row in rows], MOST_ROWS))
+        return Table(heads, self.abridged([row[:columns] for row in rows], MOST_ROWS))
 
     def _one_entry(self, run: Run) -> Iterator[Block]:
         """The sum for one end of the turn: the one with the most terms, up to four."""
