@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ...basics import limits
 from ...basics.display import PAPERS
-from ...basics.errors import InputError, LimitError, Note, listing, option, quote
+from ...basics.errors import InputError, LimitError, Note, command, listing, option, quote
 from ...basics.values import as_ratio, choice, whole
 from ..documents.blocks import Text, plain
 from ..drawing.shapes import wrapped
@@ -26,9 +26,14 @@ PAPER_MARGIN, MARGIN = 15 / 25.4, 0.2  # in inches
 _SIZE = re.compile(r"([\d.,]+) ?(in|cm|mm)? ?[x×] ?([\d.,]+) ?(in|cm|mm)?")
 
 
+def _named(name: str) -> str:
+    """On the command line, --start is a rule, and this option is --from."""
+    return command("--from", "start=...") if name == "start" else option(name)
+
+
 def note_unused(picture: str, given: Mapping[str, object], used: Collection[str] = ()) -> None:
     unused = [
-        option(name) for name, value in given.items() if value is not None and name not in used
+        _named(name) for name, value in given.items() if value is not None and name not in used
     ]
     if unused:
         warnings.warn(Note(f"{picture} makes no use of {listing(unused, 'or')}."), stacklevel=4)

@@ -62,7 +62,9 @@ def ring(axes: Axes, matrix: Matrix, words: Words) -> Axes:
 def _curve(tail: complex, head: complex, radius: float) -> np.ndarray:
     """A loop outside the ring, or a curve inside it from the edge of one disc to the other's."""
     if tail == head:
-        return tail * (1 + radius * (1.6 - 0.8 * np.exp(1j * np.pi * (0.17 + 1.66 * _ALONG))))
+        return np.asarray(
+            tail * (1 + radius * (1.6 - 0.8 * np.exp(1j * np.pi * (0.17 + 1.66 * _ALONG))))
+        )
     depth = min(0.9 * abs(head - tail) + 3 * radius, 1)
     bend = (tail + head) / 2 * (1 - 0.8 * depth) + 0.04j * (head - tail)
     tail, head = (end + radius * (bend - end) / abs(bend - end) for end in (tail, head))
