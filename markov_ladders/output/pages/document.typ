@@ -82,6 +82,6 @@
 
 // A drawing's unit is about one square of a board.
 #let picture(svg, width, height) = {
-  let unit = calc.min(17mm, 165mm / width, 125mm / height)
+  let unit = calc.min(17mm, 165mm / width, if svg.contains("class=\"diagram") { 160mm } else { 125mm } / height)
   align(center, image(bytes(svg), format: "svg", width: unit * width))
 }
