@@ -8,6 +8,7 @@ from warnings import warn
 
 from flint import fmpq
 
+from .basics.display import Rows
 from .basics.errors import Note
 from .basics.numbers import Number
 from .basics.values import is_frame
@@ -135,7 +136,7 @@ class Chain:
         return self._chain.states
 
     def __repr__(self) -> str:
-        return f"<Chain of {len(self.states):,} states, {len(self._chain.absorbing):,} absorbing>"
+        return f"<Chain: states {len(self.states):,}, absorbing {len(self._chain.absorbing):,}>"
 
     def absorption(
         self,
@@ -163,19 +164,19 @@ class Chain:
             self._chain.stopping_at(stop_at), start, accuracy(exact, digits)
         )
 
-    def classes(self) -> list[StateClass]:
+    def classes(self) -> Rows[StateClass]:
         """The communicating classes, each with `states`, `closed` and `period`."""
-        return chain_answers.classes(self._chain)
+        return Rows(chain_answers.classes(self._chain))
 
     def stationary(
         self, *, exact: bool | None = None, digits: int | None = None
-    ) -> list[dict[Hashable, Number]]:
+    ) -> Rows[dict[Hashable, Number]]:
         """For each closed class, the stationary chance of each of its states.
 
         >>> Chain.from_matrix([[0.9, 0.1], [0.5, 0.5]], ["sun", "rain"]).stationary()
         [{'sun': Fraction(5, 6), 'rain': Fraction(1, 6)}]
         """
-        return chain_answers.stationary(self._chain, accuracy(exact, digits))
+        return Rows(chain_answers.stationary(self._chain, accuracy(exact, digits)))
 
     def matrix(self) -> Matrix:
         """The transition matrix, in the order of `states`."""
@@ -264,3 +265,11 @@ class Policy:
     choice: dict[Hashable, Hashable]
     mean: dict[Hashable, Number]
     chain: Chain
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each state."""
+        rows = (
+            {"state": state, "choice": self.choice.get(state), "mean": mean}
+            for state, mean in self.mean.items()
+        )
+        return Rows(rows).to_frame()

@@ -59,7 +59,7 @@ def test_columns_are_matched_to_rows_by_their_labels():
     assert Chain.from_matrix(frame).stationary()[0]["sun"] == Fraction(5, 6)
 
 
-@pytest.mark.parametrize("form", ["csv", "json", "mtx"])
+@pytest.mark.parametrize("form", ["csv", "json", "mtx", "text"])
 @pytest.mark.parametrize("flags", [[], ["--transpose"]])
 def test_what_matrix_writes_chain_reads_back_to_the_same_mean(form, flags):
     text = run("matrix", "bounce-12", "--format", form, *flags).stdout
@@ -78,7 +78,7 @@ def test_a_boards_own_chain_has_the_boards_mean():
         ("0.5,0.5\n0.2,0.7\n", "line 2: the row for state 1 sums to 9/10, not 1.*--normalize"),
         ("0.9,0.5\n0.1,0.5\n", "The columns do sum to 1, so try --transpose"),
         ("1.5,-0.5\n0,1\n", "line 1: the row for state 0 has the entry -1/2"),
-        ("0.5,0.5\n0.5,0.5\n1,0\n", "3 rows and 2 columns"),
+        ("0.5,0.5\n0.5,0.5\n1,0\n", "is 3 by 2"),
         (",a,b\na,0,1\nc,1,0\n", "'b' labels a row or a column, but not both"),
     ],
 )
@@ -156,3 +156,42 @@ def test_the_three_dice_game_agrees_with_its_published_solutions(case):
 def test_the_examples_print_the_known_figures(name, published, capsys):
     example(name, "__main__")
     assert published in capsys.readouterr().out
+
+
+def test_a_chain_with_no_absorbing_state_can_be_followed():
+    found = ask("chain", "-", "--after", 2, stdin=".5,.5\n.2,.8\n")
+    assert exact(found["here"]) == {"0": "7/20", "1": "13/20"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2,3\n0,.5,.5\n0,0,1\n0,0,1\n",
+        "1,2,0.5\n1,3,0.5\n2,3,1\n",
+        '[{"from": 1, "to": 2, "chance": 0.5}, {"from": 1, "to": 3, "chance": 0.5},\n'
+        '{"from": 2, "to": 3, "chance": 1}]',
+    ],
+)
+def test_three_columns_are_a_matrix_or_edges_by_what_sums_to_one(text):
+    assert exact(ask("chain", "-", stdin=text)["steps"]) == {"1": "3/2", "2": "1", "3": "0"}
+
+
+def test_a_matrix_printed_as_a_list_reads_back():
+    text = run("matrix", "milton-bradley").stdout
+    assert ask("chain", "-", stdin=text)["steps"]["0"]["decimal"] == "39.2251223082"
+
+
+def test_a_dead_end_is_no_goal_in_a_policys_chain():
+    policy = Chain.best_policy(0, lambda state: {"stay": {0: 1}})
+    assert policy.mean[0] == policy.chain.length().mean() == float("inf")
+    assert policy.to_frame()["choice"].tolist() == ["stay"]
+
+
+def test_named_columns_and_short_floats_are_read():
+    frame = pd.DataFrame(np.float32(WEATHER), columns=["sun", "rain"])
+    assert Chain.from_matrix(frame).stationary().to_frame()["sun"][0] == 5 / 6
+
+
+def test_states_that_print_alike_stay_apart_in_json():
+    chain = Chain.explore(0, lambda state: {1: 0.5, "1": 0.5} if state == 0 else {})
+    assert list(json.loads(chain.absorption().to_json())["absorbed"]) == ["1", "'1'"]

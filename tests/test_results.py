@@ -3,6 +3,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 
 from markov_ladders import InputError, Note, compare, load
@@ -88,3 +89,25 @@ def test_part_b_holds_the_chances_of_absorption():
 def test_a_rounded_chance_is_never_above_one():
     chances = load("coin-9").length(players=5, exact=False).cdf(range(300))
     assert chances.max() == 1
+
+
+def test_numpys_functions_take_exact_numbers():
+    length = load("coin-9").length()
+    assert np.round(length.mean(), 2) == pytest.approx(8.73)
+    assert np.sqrt(length.var()) == pytest.approx(length.std())
+    assert np.std([length.mean()] * 2) == 0
+    assert length.ppf([0, 0.5]).tolist() == [1, 6]
+    assert length.table(3).to_frame()["within"].tolist() == [0, 0.25, 0.375]
+
+
+@pytest.mark.parametrize(
+    ("flags", "remedy"),
+    [("--choose-die 6,3", "each die by itself"), ("--seat 2:start=4 --seat 2:start=5", "Keep one")],
+)
+def test_a_flag_that_might_be_misread_is_refused(flags, remedy):
+    assert remedy in run("odds", "coin-9", *flags.split(), status=2).stderr
+
+
+def test_a_seat_takes_several_rules_in_one_flag():
+    rules = ask("odds", "coin-9", "--seat", "2:start=4,die=1,3")["rules"]
+    assert rules["seats"] == {"2": {"start": 4, "die": [1, 3]}}

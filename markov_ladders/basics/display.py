@@ -4,7 +4,9 @@ The work is done in `output.display`. It is imported on first use, because it st
 """
 
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
+
+Row = TypeVar("Row")
 
 DOCUMENT_FORMATS = {
     "text": ".txt",
@@ -61,3 +63,11 @@ class Plottable(Result):
     def plot(self, *, ax: Any = None, lang: str = "en") -> Any:
         """A matplotlib figure. It is drawn on `ax`, if that is given."""
         return output().plot(self, ax, lang)
+
+
+class Rows(list[Row]):
+    """A list of named tuples or of dicts."""
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame, with floats for the Numbers."""
+        return output().frame_of([row if isinstance(row, dict) else row._asdict() for row in self])  # type: ignore[attr-defined]

@@ -99,6 +99,16 @@ for _name in "add radd sub rsub mul rmul truediv rtruediv pow neg abs".split(): 
     setattr(Exact, f"__{_name}__", _staying_exact(getattr(Fraction, f"__{_name}__")))
 
 
+def _as_method(function: Callable[[Any], Any]) -> Callable[[Exact], Any]:
+    return lambda number: function(number)
+
+
+# numpy applies one of its functions to an object by calling the method of that name.
+for _name in ("sqrt", "exp", "log", "log2", "log10", "log1p"):
+    setattr(Exact, _name, _as_method(getattr(math, _name)))
+setattr(Exact, "rint", _as_method(round))  # noqa: B010
+
+
 class Approximate(float):
     """A float with a proof: the truth is within `error` of it. It prints proven digits only.
 

@@ -112,7 +112,10 @@ def to_csv(result: Any) -> str:
 def to_frame(result: Any) -> Any:
     if isinstance(result, Matrix):
         return data_frame(result.to_numpy(), index=result.states, columns=result.targets)
-    rows = _rows(result)
+    return frame_of(_rows(result))
+
+
+def frame_of(rows: list[Record]) -> Any:
     return data_frame(
         [
             {key: to_float(cell) if isinstance(cell, Number) else cell for key, cell in row.items()}

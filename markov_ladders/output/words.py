@@ -46,6 +46,9 @@ class Words:
         catalogue = self._own if key in self._own else self._english
         return catalogue.get(f"{key}_one" if one else key, catalogue[key])
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._english
+
     def section(self, name: str) -> dict[str, str]:
         """Every phrase of one table, for a page's script to fill in."""
         keys = (key for key in self._english if key.startswith(f"{name}."))

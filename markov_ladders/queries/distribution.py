@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..basics import limits
-from ..basics.display import Result
+from ..basics.display import Result, Rows
 from ..basics.errors import InputError, quote
 from ..basics.numbers import INFINITY, SHOWN_DIGITS, Number
 from ..basics.values import as_ratio, as_whole, whole
@@ -136,8 +136,10 @@ class Distribution(Result):
         if np.ndim(q):
             return np.array([self.ppf(share) for share in q])
         share = as_ratio(q)
-        if share is None or not 0 < share <= 1:
-            raise InputError(f"{quote(q)} cannot be a quantile. Use a share above 0, up to 1.")
+        if share is None or not 0 <= share <= 1:
+            raise InputError(f"{quote(q)} cannot be a quantile. Use a share from 0 to 1.")
+        if share == 0:
+            return self.shortest() - 1  # as in scipy.stats
         return _or_infinity(
             self._times.quantile(fmpq(*share.as_integer_ratio()), self._request.budget)
         )
@@ -158,14 +160,14 @@ class Distribution(Result):
         """The coefficients of P and of Q, from z^0 up. P(z) / Q(z) is the sum of pmf(n) z^n."""
         return self._times.generating_function()
 
-    def table(self, by: int | None = None) -> list[Chances]:
+    def table(self, by: int | None = None) -> Rows[Chances]:
         """Rows of `n`, `exactly` and `within`, up to `by` or else over 99.9% of finished games."""
         last = None if by is None else whole(by, "the last row", 0, limits.TURNS)
-        return listing.tabulate(self._times, last, self._request, self.least_value)
+        return Rows(listing.tabulate(self._times, last, self._request, self.least_value))
 
-    def histogram(self, bins: int = 16, share: str = "0.99") -> list[Bin]:
+    def histogram(self, bins: int = 16, share: str = "0.99") -> Rows[Bin]:
         """At most so many bins of `low`, `high` and `chance`, over this share of finished games."""
-        return listing.histogram(self._times, whole(bins, "the bins", 1), share, AT_A_GLANCE)
+        return Rows(listing.histogram(self._times, whole(bins, "the bins", 1), share, AT_A_GLANCE))
 
     def _evaluate(self, compute: Callable[[Precision], Real]) -> Number:
         return evaluate_one(compute, self._request)

@@ -15,6 +15,7 @@ from ..chain.weighted import WeightedChain
 from .labelled_chain import LabelledChain, Weights, weights_of
 
 Step: TypeAlias = Callable[[Any], Mapping[Any, Any]]
+_ACTIONS = "{action: {next state: chance}}"
 
 
 class _Explorer:
@@ -103,7 +104,9 @@ class ExploredProcess:
         self.states = explorer.states
         self._options: list[dict[Hashable, Weights]] = []
         for state in explorer:
-            named = _mapping(state, actions(state), "{action: {next state: chance}}")
+            named = _mapping(state, actions(state), _ACTIONS)
+            for chances in named.values():
+                _mapping(state, chances, _ACTIONS)
             self._options.append(
                 {name: explorer.row(state, chances) for name, chances in named.items()}
             )
@@ -136,4 +139,4 @@ class ExploredProcess:
             own[chosen[state]] if own else []
             for state, own in zip(self.states, self._options, strict=True)
         ]
-        return LabelledChain.of(self.states, rows)
+        return LabelledChain.of(self.states, rows, loops_absorb=False)

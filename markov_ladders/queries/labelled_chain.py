@@ -44,11 +44,18 @@ class LabelledChain:
 
     @classmethod
     def of(
-        cls, states: Sequence[Hashable], rows: Sequence[Weights], name: str = ""
+        cls,
+        states: Sequence[Hashable],
+        rows: Sequence[Weights],
+        name: str = "",
+        loops_absorb: bool = True,
     ) -> "LabelledChain":
-        """A state absorbs if its row is empty, or leads only to itself."""
+        """A state absorbs if its row is empty, or as a rule if it leads only to itself."""
         absorbs = np.array(
-            [not row or (len(row) == 1 and row[0][0] == at) for at, row in enumerate(rows)]
+            [
+                not row or (loops_absorb and len(row) == 1 and row[0][0] == at)
+                for at, row in enumerate(rows)
+            ]
         )
         numbers = np.argsort(np.argsort(absorbs, kind="stable")).astype(np.int32)
         moving = (
@@ -129,7 +136,7 @@ class LabelledChain:
         if not stops:
             return self
         rows = [[] if place in stops else row for place, row in enumerate(self.rows)]
-        return replace(self.of(self.states, rows, self.name), start=self.start)
+        return replace(self.of(self.states, rows, self.name, loops_absorb=False), start=self.start)
 
     def matrix(self) -> Matrix:
         states, rows = [], []

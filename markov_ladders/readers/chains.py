@@ -19,6 +19,8 @@ def chain_of(
 ) -> ReadChain:
     """A file that says "from" is on its columns is transposed without being asked."""
     source, notes = matrix.source, []
+    if matrix.reading:
+        notes.append(f"{source.name}: {matrix.reading}")
     if matrix.from_on_columns and not transpose:
         notes.append(f'{source.name}: "from" is on the columns, as the file says.')
     if transpose or matrix.from_on_columns:
@@ -26,8 +28,8 @@ def chain_of(
     if not matrix.rows:
         raise source.error("there are no states here. Give a row for each, or a list of edges.")
     if len(matrix.rows) != matrix.width:
-        shape = f"this matrix has {len(matrix.rows)} rows and {matrix.width} columns."
-        raise source.error(f"{shape} A chain needs one of each for every state.")
+        shape = f"this matrix is {len(matrix.rows)} by {matrix.width}."
+        raise source.error(f"{shape} A chain needs a row and a column for every state.")
     labels, columns = _labels(matrix, states)
     rows = [{columns[column]: entry.value for column, entry in row.items()} for row in matrix.rows]
     totals = [sum(row.values(), Fraction(0)) for row in rows]
@@ -55,7 +57,7 @@ def _labels(
     size, down, across = matrix.width, matrix.row_labels, matrix.column_labels
     labels = list(states) if states is not None else down or across or range(size)
     if len(set(labels)) != size or len(labels) != size:
-        cause = f"there are {len(set(labels))} different labels for {size} states."
+        cause = f"the number of different labels is {len(set(labels))}, not {size}."
         raise matrix.source.error(f"{cause} Give each state a label of its own.")
     if not (down and across) or down == across:
         return labels, range(size)

@@ -19,6 +19,9 @@ from .trees import parse_json
 from .workbooks import sheets
 
 _ZEROS = frozenset(["0", "", ".", "·", "-", "0.", "0.0"])
+_OUR_HEADING = re.compile(
+    r"^ +(from / to|to / from|row(?= +column: entry))(.*)\n +[─-]", re.MULTILINE
+)
 _EDGE_COLUMNS = vocabulary(
     source="from source src state dari",
     target="to target dest destination next ke",
@@ -42,6 +45,7 @@ class GivenMatrix:
     column_labels: list[str] | None = None
     lines: list[int] = field(default_factory=list)  # of each row
     from_on_columns: bool | None = None  # if the file says which
+    reading: str = ""  # how a file was taken that might be taken otherwise
 
     def __post_init__(self) -> None:
         self._parsed = lru_cache(maxsize=10_000)(_parsed)
@@ -94,6 +98,11 @@ def read_matrix(source: Source) -> GivenMatrix:
         return _from_matrix_market(matrix, text)
     if text.lstrip().startswith("{"):
         return _from_tree(matrix, parse_json(source, text))
+    if re.match(r"\s*\[\s*\{", text):
+        source.ledger.use_node(edges := parse_json(source, text))
+        return _from_edges(matrix, (_json_edge(source, edge) for edge in edges.value))
+    if heading := _OUR_HEADING.search(text):
+        return _from_our_text(matrix, text, heading)
     lines = significant(numbered(text), source.ledger)
     if re.search(r"\[\s*\[", text):
         return _from_rows(matrix, _bracketed_rows(source, lines))
@@ -109,7 +118,13 @@ def matrix_of(rows: Any, name: str = "the matrix") -> GivenMatrix:
         )
     if is_frame(rows):
         matrix.row_labels, matrix.column_labels = (list(map(str, axis)) for axis in rows.axes)
+        if matrix.row_labels == list(map(str, range(len(rows)))) and len(rows) == len(rows.columns):
+            matrix.row_labels = (
+                matrix.row_labels if {*matrix.row_labels} == {*matrix.column_labels} else None
+            )
         rows = rows.to_numpy()
+    if str(getattr(rows, "dtype", "")) in ("float16", "float32") and not hasattr(rows, "tocsr"):
+        rows = rows.astype(str)  # the shortest decimals that give these floats
     if hasattr(rows, "tocsr"):
         sparse = rows.tocsr(copy=True)
         sparse.sum_duplicates()
@@ -127,6 +142,30 @@ def matrix_of(rows: Any, name: str = "the matrix") -> GivenMatrix:
             "this is not a list of rows. Give a row for each state."
         ) from None
     return _from_grid(matrix, [(0, row) for row in listed])
+
+
+def _from_our_text(matrix: GivenMatrix, text: str, heading: re.Match[str]) -> GivenMatrix:
+    """What `matrix` prints: a grid, or a list by row. The lines above it describe the game."""
+    first = text.count("\n", 0, heading.start()) + 1
+    rows = [
+        (line, cells.split())
+        for line, cells in numbered(text)
+        if line > first + 1 and cells.strip()
+    ]
+    if heading[1] == "row":
+        pairs = (
+            (line, cells[0], *pair)
+            for line, cells in rows
+            for pair in zip(cells[1::2], cells[2::2], strict=False)
+        )
+        _from_edges(
+            matrix, ((line, state, to.rstrip(":"), chance) for line, state, to, chance in pairs)
+        )
+    else:
+        matrix.column_labels = heading[2].split()
+        _from_grid(matrix, rows, labelled=True)
+    matrix.from_on_columns = "goes from a column" in text[: heading.start()]
+    return matrix
 
 
 def _bracketed_rows(source: Source, lines: Iterator[Line]) -> Iterator[Row]:
@@ -168,7 +207,8 @@ def _from_rows(matrix: GivenMatrix, rows: Iterator[Row]) -> GivenMatrix:
         return _from_edges(matrix, _edges(matrix.source, body, order, len(header)))
     width = max(len(cells) for _, cells in (opening[0], *body))
     if not _is_header(header, body, width):
-        if width == 3 != len(body) + 1:
+        if width == 3 and (len(body) != 2 or _are_edges([opening[0], *body])):
+            matrix.reading = "each line was read as an edge: from, to, chance."
             return _from_edges(matrix, _edges(matrix.source, [opening[0], *body], [0, 1, 2], 3))
         return _from_grid(matrix, [opening[0], *body])
     matrix.source.ledger.use(line)
@@ -189,10 +229,26 @@ def _is_title(cells: list[str], width: int) -> bool:
     return _parsed(filled[0]) is None and (len(filled) == 1 < width or 2 * len(cells) < width)
 
 
+def _sums_to_one(row: Row) -> bool:
+    entries = list(map(_parsed, row[1]))
+    return None not in entries and sum(entry.value for entry in entries if entry) in (0, 1)
+
+
+def _are_edges(rows: list[Row]) -> bool:
+    """Whether three lines of three numbers are edges and no matrix, by what sums to 1."""
+    totals: dict[str, Fraction] = {}
+    for _, cells in rows:
+        if len(cells) != 3 or not (chance := _parsed(cells[2])) or "." in cells[0] + cells[1]:
+            return False
+        totals[cells[0]] = totals.get(cells[0], Fraction(0)) + chance.value
+    return set(totals.values()) == {1} and not all(map(_sums_to_one, rows))
+
+
 def _is_header(first: list[str], body: list[Row], width: int) -> bool:
     entries = [_parsed(cell) for cell in first]
     if width == 3 and entries[2:] and entries[2] and len(body) != 2:
-        return False  # an edge, such as sun,rain,0.1
+        # It is an edge, such as sun,rain,0.1, unless it numbers the three rows of a matrix.
+        return len(body) == 3 and all(map(_sums_to_one, body)) and entries[2].value > 1
     if not first[0] or None in entries[1:] or (entries[0] is None and len(body) == width - 1):
         return bool(body)
     numbers = [entry.value for entry in entries if entry]

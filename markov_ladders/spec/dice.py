@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..basics import limits
-from ..basics.errors import InputError, LimitError, quote
+from ..basics.errors import InputError, LimitError, option, quote
 from ..basics.values import as_mapping, as_ratio, as_whole, items, whole
 
 Die: TypeAlias = int | str | tuple[int, ...] | Mapping[int, Fraction]
@@ -66,6 +66,11 @@ def parse_dice(value: object) -> Mapping[str, Die]:
         texts = _listed_dice(value) if isinstance(value, str) else items(value)
         found = ((die, re.fullmatch(r"([^\W\d]\w*) *=(.+)", str(die))) for die in texts)
         named = [(match[1], match[2]) if match else (str(die), die) for die, match in found]
+    if len(named) == 1 and isinstance(only := named[0][1], str) and "," in only:
+        raise InputError(
+            f"{quote(only)} is one die, so there is no choice. Give each die by itself, as in "
+            f"{option('choose_die', '6 --choose-die 3', python='[6, 3]')}."
+        )
     whole(len(named), "the dice to choose from", 0, limits.DICE_TO_CHOOSE)
     if len(dict(named)) < len(named) or not all(0 < len(name) <= 100 for name, _ in named):
         raise InputError("the dice to choose from must have different names, of 1 to 100 letters.")

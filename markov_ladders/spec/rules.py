@@ -89,7 +89,15 @@ def _seats(value: object, name: str) -> Mapping[int, Mapping[str, Any]]:
     given: list[tuple[object, object]] = []
     for entry in value.items() if isinstance(value, Mapping) else _texts(value):
         if isinstance(entry, str) and (match := re.fullmatch(r"(\w+) *: *([\w-]+) *=(.*)", entry)):
-            given.append((match[1], {match[2].replace("-", "_"): match[3]}))
+            parts = (
+                re.split(r"[,;] *([a-zA-Z][\w-]*) *=", match[3])
+                if "choose" not in entry
+                else [match[3]]
+            )
+            names = (rule.replace("-", "_") for rule in [match[2], *parts[1::2]])
+            given += [
+                (match[1], {rule: text}) for rule, text in zip(names, parts[::2], strict=True)
+            ]
         elif isinstance(entry, tuple) and isinstance(entry[1], Mapping):
             given.append(entry)
         else:
@@ -101,6 +109,8 @@ def _seats(value: object, name: str) -> Mapping[int, Mapping[str, Any]]:
         parsed, faults = parse_rules(rules)  # type: ignore[arg-type]
         for key in parsed.keys() & {"capture", "seats"}:
             faults.append(Fault(f"{key} is for all the seats. Move it to the common rules.", key))
+        for key in parsed.keys() & seats.get(seat, {}).keys():
+            faults.append(Fault(f"{key} is given twice. Keep one.", key))
         refuse(
             [Fault(f"seat {seat}: {each.message}", (name, seat, each.subject)) for each in faults]
         )

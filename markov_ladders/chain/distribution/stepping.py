@@ -7,6 +7,7 @@ the truth, where the drift bounds the roundings of one tick: see `FloatTick`.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,6 +159,8 @@ def stepping_seconds(chain: WeightedChain, time: float, precision: Precision) ->
 
 def position(chain: WeightedChain, start: int, time: int, precision: Precision) -> list[Real]:
     """The chance of each state after so many ticks."""
+    if not chain.absorbing:  # A trajectory needs a goal, even one that is never reached.
+        return position(replace(chain, absorbing=1), start, time, precision)[:-1]
     work = f"following {costs.as_size(time):.6g} steps"
     stepping = stepping_seconds(chain, time, precision)
     squaring = costs.ball_power(chain.size, time, precision.bits)

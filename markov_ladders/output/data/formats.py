@@ -28,7 +28,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Number):
         return number(value)
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        name = str if len(set(map(str, value))) == len(value) else repr  # 1 and "1" must differ
+        return {name(key): _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 

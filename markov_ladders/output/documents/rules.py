@@ -78,6 +78,8 @@ def _die(die: Die, words: Words) -> Text:
 
 def effect_in_words(effect: Effect, words: Words) -> Text:
     key = f"effect.{effect.kind}{'_range' * (effect.last is not None)}"
+    if key not in words:
+        return str(effect)
     return words(key, count=effect.amount or 0, last=effect.last or 0)
 
 
