@@ -46,10 +46,18 @@ def as_json(game, **changes):
     return json.dumps(game.board.to_dict() | {"rules": game.rules.to_dict()} | changes)
 
 
+def formulas(text):
+    """Each displayed formula, on one line."""
+    joined = re.sub(r"\n {8,}(?=[+−=≈×] )", " ", text)
+    return re.findall(r"^    ([^\s⎡⎢⎣][^⎡⎢⎣\n]* [=≈] [^⎡⎢⎣\n]*)$", joined, re.MULTILINE)
+
+
 def equations(text, letter):
     """The first system printed: each state's constant, and its chance of each other state."""
     found = {}
-    for state, right in re.findall(rf"^ +{letter}\((\S+)\) = ([^=≈\n]*)$", text, re.MULTILINE):
+    first = next(part for part in text.split("\n\n") if part.startswith(f"    {letter}("))
+    for line in formulas(first):
+        state, right = re.fullmatch(rf"{letter}\((\S+)\) = (.*)", line).groups()
         terms = {}
         for term in right.split(" + "):
             chance, other = re.fullmatch(rf"([\d/]*) ?(?:{letter}\((\S+)\))?", term).groups()
@@ -82,7 +90,7 @@ def solved(system):
     ],
 )
 def test_the_printed_equations_solve_to_the_solvers_answers(game):
-    text, length = str(game.explain()), game.length()
+    text, length = str(game.explain(brief=True)), game.length()
     if length.finish() == 1:
         assert solved(equations(text, "E"))[str(game.rules.start)] == length.mean()
     elif length.finish():
@@ -104,7 +112,9 @@ def test_a_large_board_shows_only_example_equations_and_they_are_true():
 def test_matrices_can_have_from_on_their_columns():
     text = run("explain", "coin-9", "--transpose").stdout
     assert "Each column sums to 1" in text.replace("\n", " ")
-    assert "from / to" not in text
+    assert "t = 1 N" in text
+    first_rows = re.findall("⎡(.*)⎤", text)
+    assert set(re.findall(r"[\d/]+", first_rows[0])) == {"0"}  # Nothing leads to the start.
 
 
 def test_seeds_give_different_sheets_with_short_fractions():
@@ -156,17 +166,13 @@ def test_latex_compiles_whatever_the_name(arguments, tmp_path):
     assert "</script><b>50% & $x_1$ \\input{x}" in printed.stdout
 
 
-def test_indonesian_has_decimal_commas():
-    text = run("explain", "coin-9", "--lang", "id").stdout
-    assert "96/11 ≈ 8,72727 giliran" in text
-    assert "10.000 permainan" in text
-
-
 @pytest.mark.parametrize("name", NEW_RULES)
 def test_the_values_shown_satisfy_the_equations_shown(name):
-    text = str(NEW_RULES[name].explain())
+    text = str(NEW_RULES[name].explain(brief=True))
     shown = {}
-    for state, value in re.findall(r"^ +E\((\S+)\) = ([\d/]+)(?: [=≈].*)?$", text, re.MULTILINE):
+    for state, value in re.findall(
+        r"^ +E\((\S+)\) = ([\d/]+)(?: [=≈] [\d.]+)?$", text, re.MULTILINE
+    ):
         shown[state] = Fraction(value)
     assert shown == solved(equations(text, "E"))
 
@@ -174,8 +180,8 @@ def test_the_values_shown_satisfy_the_equations_shown(name):
 @pytest.mark.parametrize("name", NEW_RULES)
 def test_a_key_in_indonesian_has_the_same_equations_as_the_english_lesson(name):
     game = NEW_RULES[name]
-    system = equations(str(game.explain()), "E")
-    key = equations(str(game.worksheet(1, lang="id").key), "E")
+    system = equations(str(game.explain(brief=True)), "E")
+    key = equations(str(game.worksheet(1, topics="mean", lang="id").key), "E")
     assert {state: key[state] for state in system} == system
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from pathlib import PurePath
 
 import networkx as nx
 from flint import fmpq, fmpq_mat
@@ -20,6 +21,7 @@ from ..chain.precision.ladder import AccuracyRequest
 from ..queries import chain_answers
 from ..queries.labelled_chain import LabelledChain
 from ..queries.length import Length
+from ..queries.matrix import Matrix
 from .substitution import Linear, System
 
 BLACKBOARD_STATES = 15  # up to here, every row and matrix is shown
@@ -64,7 +66,8 @@ class Blackboard:
                 "a chance in this chain has a denominator of over 20 digits, which is too long "
                 f"for a lesson. Use rounder chances, or {command('chain', 'analyze()')}."
             )
-        board = cls(list(map(visible, chain.labels)), rows, chain.place(start), chain.name)
+        name = PurePath(chain.name).stem
+        board = cls(list(map(visible, chain.labels)), rows, chain.place(start), name)
         if start is None and board.transient and board.start not in board.transient:
             return replace(board, start=board.transient[0])
         return board
@@ -72,6 +75,11 @@ class Blackboard:
     @cached_property
     def chain(self) -> LabelledChain:
         return LabelledChain.of_chances(range(len(self.rows)), self.rows)
+
+    @property
+    def matrix(self) -> Matrix:
+        labelled = replace(self.chain, states=tuple(self.labels), start=self.start)
+        return labelled.matrix()
 
     @cached_property
     def closed(self) -> list[list[int]]:
@@ -175,7 +183,7 @@ class Blackboard:
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        return list(product(self.transient, repeat=2))
+        return list(product(self.transient, self.transient))
 
     @cached_property
     def race_system(self) -> System:

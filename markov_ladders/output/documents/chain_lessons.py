@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from ...queries import chain_answers
-from ...queries.labelled_chain import LabelledChain
 from ...teaching.blackboard import Blackboard
 from ..words import Words
 from .blocks import Block, Heading, Math, Symbol, Table
@@ -37,8 +36,7 @@ class ChainSolution(WorkedChain):
         board = self.blackboard
         yield self.say(self._style.turned("given"))
         yield self.transitions()
-        matrix = LabelledChain.of_chances(board.labels, board.rows).matrix()
-        if diagram := state_diagram(matrix, self._words):
+        if diagram := state_diagram(board.matrix, self._words):
             yield diagram
 
     def classes(self) -> Iterator[Block]:
@@ -70,10 +68,13 @@ class ChainSolution(WorkedChain):
         yield finishing_table(length, range(int(length.shortest() or 1), last + 1), self._words)
 
     def long_run(self) -> Iterator[Block]:
-        for states, _, period in chain_answers.classes(self.blackboard.chain):
-            if list(states) in self.blackboard.recurrent_classes:
-                yield from self.stationary([int(str(state)) for state in states])
-                yield self.say("settles") if period == 1 else self.say("cycles", count=period or 0)
+        periods = {
+            each.states: each.period for each in chain_answers.classes(self.blackboard.chain)
+        }
+        for states in self.blackboard.recurrent_classes:
+            yield from self.stationary(states)
+            period = periods[tuple(states)] or 1
+            yield self.say("settles") if period == 1 else self.say("cycles", count=period)
 
     def race(self) -> Iterator[Block]:
         length = self.blackboard.length

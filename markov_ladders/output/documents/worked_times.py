@@ -33,7 +33,8 @@ def finishing_table(length: Length, times: Iterable[int], words: Words) -> Table
 def race_series(first: Length, second: Length, words: Words) -> Iterator[Block]:
     """The chance that the first needs no more steps, as the sum of P(T = n) P(T' >= n)."""
     units, shortest = words.unit(first.unit), first.shortest()
-    yield words.paragraph("working.race", units=units)
+    f, g = Math(Symbol("f", "n")), Math(Symbol("g", "n"))
+    yield words.paragraph("working.race", units=units, f=f, g=g)
     yield Formulas([Math(Symbol("W"), "=", *_term(1), "+", *_term(2), "+", *atoms("…"))])
     if shortest is None:
         return
@@ -47,9 +48,8 @@ def race_series(first: Length, second: Length, words: Words) -> Iterator[Block]:
         total = Exact(total + exactly * waiting)
         figures = exactly, waiting, Exact(exactly * waiting), total
         rows.append([str(n), *(entry(figure, words) for figure in figures)])
-    heads = [Math(Symbol("f", "n")), Math(Symbol("g", "n"))]
     yield words.paragraph("working.first_terms")
-    yield Table(["n", *heads, words("working.column.product"), words("working.column.sum")], rows)
+    yield Table(["n", f, g, words("working.column.product"), words("working.column.sum")], rows)
     won, lost = first.cdf(last), second.cdf(last)
     if isinstance(won, Exact) and isinstance(lost, Exact):
         bound = Exact((1 - won) * (1 - lost))
