@@ -60,6 +60,10 @@ class Exact(Fraction, InNotebooks):
             return format(self.numerator, spec)
         return _formatted(self, spec)
 
+    def round(self, decimals: int = 0, out: None = None) -> float:
+        """What `numpy.round` calls."""
+        return float(round(self, decimals))
+
     def __copy__(self) -> Self:
         return self
 
@@ -106,7 +110,6 @@ def _as_method(function: Callable[[Any], Any]) -> Callable[[Exact], Any]:
 # numpy applies one of its functions to an object by calling the method of that name.
 for _name in ("sqrt", "exp", "log", "log2", "log10", "log1p"):
     setattr(Exact, _name, _as_method(getattr(math, _name)))
-setattr(Exact, "rint", _as_method(round))  # noqa: B010
 
 
 class Approximate(float):
