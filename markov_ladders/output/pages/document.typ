@@ -4,7 +4,7 @@
   set document(title: title, date: none)
   set page(paper: paper, margin: 18mm, numbering: "1")
   set text(font: ("New Computer Modern", "Libertinus Serif", "DejaVu Sans"), size: 10.5pt, lang: language)
-  set par(spacing: 0.9em)
+  set par(spacing: 1.1em)
   show heading: set block(above: 1.3em, below: 0.8em)
   // A fraction makes room for itself between the lines.
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
@@ -21,7 +21,7 @@
 
 #let lead-in(body) = block(sticky: true, body)
 
-#let formula(body) = block(inset: (left: 1.5em), spacing: 0.9em, par(hanging-indent: 3em, leading: 0.9em, body))
+#let formula(body) = block(inset: (left: 1.5em, y: 0.15em), spacing: 0.8em, par(hanging-indent: 3em, leading: 0.9em, body))
 
 #let together(body) = layout(page => {
   let height = measure(body, width: page.width).height
