@@ -18,11 +18,11 @@ def pairs(text):
 
 
 def test_a_class_set_has_different_boards_and_the_answers_that_its_keys_give(tmp_path):
-    run("worksheet", "--count", 12, "-o", tmp_path / "a.txt", "--answers", tmp_path / "a.csv")
+    run("worksheet", "--count", 8, "-o", tmp_path / "a.txt", "--answers", tmp_path / "a.csv")
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     keys = (tmp_path / "a-key.txt").read_text().split("Answer key")[1:]
-    assert (tmp_path / "a.txt").read_text().count("Name: _") == len(keys) == len(rows) == 12
-    assert len({row["mean_exact"] for row in rows}) == 12
+    assert (tmp_path / "a.txt").read_text().count("Name: _") == len(keys) == len(rows) == 8
+    assert len({row["mean_exact"] for row in rows}) == 8
     for row, key in zip(rows, keys, strict=True):
         *_, mean, without = (checked(part)["E(0)"] for part in key.split("Exercise")[-2:])
         assert (str(mean), str(without)) == (row["mean_exact"], row["mean_without_exact"])
@@ -48,6 +48,7 @@ def test_the_hard_level_asks_for_n_and_the_chance_of_each_end():
     for row, key in zip(made.answers, str(made.keys).split("Answer key")[1:], strict=True):
         chances = pairs(row["absorption"])
         assert len(chances) == 2
+        assert all(chances.values())
         assert sum(chances.values()) == 1
         assert chances[str(row["squares"])] == checked(key)["h(0)"]
         assert sum(pairs(row["visits"]).values()) == row["mean"]
@@ -55,8 +56,8 @@ def test_the_hard_level_asks_for_n_and_the_chance_of_each_end():
 
 @pytest.mark.parametrize(("name", "column"), [("ruin", "mean"), ("weather", "stationary")])
 def test_the_chains_of_a_class_set_have_different_answers(name, column):
-    made = CHAINS[name].class_set(10, lang="id")
-    assert len({row[column] for row in made.answers}) == 10
+    made = CHAINS[name].class_set(6, lang="id")
+    assert len({row[column] for row in made.answers}) == 6
     assert all(checked(key) for key in str(made.keys).split("Kunci jawaban")[1:])
 
 

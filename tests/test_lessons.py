@@ -113,6 +113,7 @@ def test_matrices_can_have_from_on_their_columns():
     text = run("explain", "coin-9", "--transpose").stdout
     assert "Each column sums to 1" in text.replace("\n", " ")
     assert "t = 1 N" in text
+    assert "B(9,0) = " in text
     first_rows = re.findall("⎡(.*)⎤", text)
     assert set(re.findall(r"[\d/]+", first_rows[0])) == {"0"}  # Nothing leads to the start.
 

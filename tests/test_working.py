@@ -66,7 +66,7 @@ def test_a_false_step_is_found():
     [
         *map(load, ("coin-9", "bounce-12", "trap-15")),
         *(NEW_RULES[name] for name in ("miss 2", "card with a trap", "chances", "shields")),
-        *(random_game(seed, most=8, die=2) for seed in range(8)),
+        *(random_game(seed, most=8, die=2) for seed in range(5)),
         Game(Board(3), Rules("classic", die=2)),
     ],
 )

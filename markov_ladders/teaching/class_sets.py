@@ -126,6 +126,8 @@ def _difficulty(lesson: Lesson, level: Level, bound: float, taken: set[Hashable]
         yield 0 if is_sound else inf
         if board.traps and lesson.small:
             chances = lesson.blackboard.ending(lesson.blackboard.ends[-1])
+            is_in_doubt = all(chances.values()) and list(chances.values()).count(Exact(1)) < 2
+            yield 0 if is_in_doubt else 2
             yield _denominator(chances) / level.denominator / HARDER
         yield from (of_means(lesson.without(jump)) / HARDER for jump in board.jumps)
 

@@ -57,14 +57,17 @@ class WorkedChain:
     def _labels(self, states: Sequence[int]) -> list[str]:
         return [self.blackboard.labels[state] for state in states]
 
-    def _system(self, letter: str, system: System, prefix: str = "") -> WorkedSystem:
-        labels = self.blackboard.labels
-        return WorkedSystem(system, lambda at: Symbol(letter, prefix + labels[at]), self._words)
+    def _symbol(self, letter: str, label: str) -> Symbol:
+        """N and B stand for their entries from the start, named by row and then by column."""
+        pair = (label, self._start) if self._style.columns else (self._start, label)
+        return Symbol(letter, ",".join(pair) if letter in "NB" else label)
 
-    def _solved(
-        self, letter: str, system: System, most_carried: int, prefix: str = ""
-    ) -> Iterator[Block]:
-        worked = self._system(letter, system, prefix)
+    def _system(self, letter: str, system: System) -> WorkedSystem:
+        labels = self.blackboard.labels
+        return WorkedSystem(system, lambda at: self._symbol(letter, labels[at]), self._words)
+
+    def _solved(self, letter: str, system: System, most_carried: int) -> Iterator[Block]:
+        worked = self._system(letter, system)
         yield worked.equations()
         yield from worked.solved(solution(system), None if self._style.brief else most_carried)
 
@@ -103,14 +106,14 @@ class WorkedChain:
             rest: list[Atom] | None = [1, "−", chance] if self._words.is_short(chance) else None
             yield self._worked_out(self._b(others[0]), rest, Exact(1 - chance))
         elif others:
-            yield self.say("other_ends", symbol=Math(Symbol("B", f"{self._start},s")))
+            yield self.say("other_ends", symbol=Math(self._symbol("B", "s")))
             equals = self._words.equals
             yield Formulas(
                 [Math(self._b(at), *equals(board.ending(at)[board.start])) for at in board.ends]
             )
 
     def _b(self, end: int) -> Symbol:
-        return Symbol("B", f"{self._start},{self.blackboard.labels[end]}")
+        return self._symbol("B", self.blackboard.labels[end])
 
     def canonical_form(self, repeats_p: bool = True) -> Iterator[Block]:
         board, playing = self.blackboard, self.blackboard.transient
@@ -141,9 +144,9 @@ class WorkedChain:
             yield self._array(
                 "I − Q", playing, playing, lambda at, to: Exact((at == to) - board.chance(at, to))
             )
-            yield self.say(turned("visits"), symbol=Math(Symbol("N", f"{self._start},s")))
+            yield self.say(turned("visits"), symbol=Math(self._symbol("N", "s")))
             system = board.visits_system(board.start)
-            yield from self._solved("N", system, CARRIED_LATER, f"{self._start},")
+            yield from self._solved("N", system, CARRIED_LATER)
             yield self.say(turned("other_starts"))
         yield self._array("N", playing, playing, lambda at, to: board.visits[at][to])
 
