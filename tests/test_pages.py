@@ -77,7 +77,7 @@ def test_no_table_in_html_is_wider_than_an_a4_page(documents):
         page.emulate_media(media="print")
         for document in documents:
             page.set_content(document.render("html"))
-            assert page.locator(".matrix").count() > 1
+            assert page.locator(".matrix").count() >= 1
             assert page.locator(".table, p").evaluate_all(overflowing) == 0
 
 

@@ -25,7 +25,7 @@ from .topics import Level, Syllabus
 Variant = TypeVar("Variant")
 
 ATTEMPTS = 300  # for each sheet
-PATIENCE = 15  # failures, after which one more change is made at a time
+FAILURES_PER_CHANGE = 15  # failures, after which one more change is made at a time
 MOST_SHEETS = 200
 HARDER = 5  # how much longer the denominators may be outside the main question
 
@@ -148,7 +148,9 @@ def _distinct(
     yield first
     taken = answers(first)
     for made in range(1, MOST_SHEETS):
-        attempts = (varied(1 + min(failures // PATIENCE, 3)) for failures in range(ATTEMPTS))
+        attempts = (
+            varied(1 + min(failures // FAILURES_PER_CHANGE, 3)) for failures in range(ATTEMPTS)
+        )
         fresh = (each for each in attempts if each and taken.isdisjoint(answers(each)))
         if (found := next(fresh, None)) is None:
             raise _too_few(made, kind)

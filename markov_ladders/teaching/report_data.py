@@ -42,7 +42,9 @@ def report_data(compiled: CompiledGame) -> ReportData:
         )
     table, start = compiled.moves, compiled.rules.start
     distribution = length(compiled, (start,), "turns", "first", AT_A_GLANCE)
-    bins = Omissions().unless_costly("bins", lambda: distribution.histogram(70, "0.995")) or []
+    bins: list[Bin] = (
+        Omissions().unless_costly("bins", lambda: distribution.histogram(70, "0.995")) or []
+    )
     players = sorted({2, 3, 4, *compiled.rules.seats} - {1})
     analysis = analyze(compiled, None, players, AccuracyRequest(), ODDS_SECONDS)
     turns = analysis.turns

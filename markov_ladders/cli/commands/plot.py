@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from ...basics.errors import InputError
 from ..application import command
 from ..game_options import GameOptions
+from ..lesson_options import ChainOptions
 from ..options import (
     BoardName,
     ChainFile,
@@ -19,7 +19,7 @@ from ..options import (
 from ..streams import Destination, note
 
 if TYPE_CHECKING:
-    from ... import Chain
+    pass
 
 
 @command(
@@ -79,7 +79,7 @@ def plot(
     if form != "png" and dpi is not None:
         note(f"Note: {form.upper()} is sharp at any scale, so it makes no use of --dpi.")
         dpi = None
-    subject = game.load(board) if chain is None else _read_chain(chain, board, game)
+    subject = ChainOptions(chain).load(board, game, transpose) or game.load(board)
     figure = subject.plot(
         kind,
         show=show,
@@ -96,11 +96,3 @@ def plot(
         lang=lang,
     )
     destination.write_figure(figure)
-
-
-def _read_chain(file: str, board: str | None, game: GameOptions) -> "Chain":
-    from ... import Chain
-
-    if board is not None or any(value not in (None, []) for value in vars(game).values()):
-        raise InputError("--chain takes the place of a board and its rules. Give one or the other.")
-    return Chain.from_file(file)

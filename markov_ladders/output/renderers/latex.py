@@ -72,7 +72,7 @@ def _atom(atom: Atom) -> str:
             top, bottom = integer_text(abs(atom.numerator)), integer_text(atom.denominator)
             return rf"{'-' * (atom < 0)}\frac{{{top}}}{{{bottom}}}"
         case "(" | ")":
-            return r"\left(" if atom == "(" else r"\right)"
+            return r"\Bigl(" if atom == "(" else r"\Bigr)"  # A line cannot break inside \left(.
         case str() if re.fullmatch(r"\d[\d.,]*(e[-+]?\d+)?", atom):
             digits, _, power = atom.replace(",", "{,}").partition("e")
             return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
@@ -82,7 +82,8 @@ def _atom(atom: Atom) -> str:
 
 
 def formula(math: Math) -> str:
-    return " ".join(map(_atom, math.atoms))
+    text = " ".join(map(_atom, math.atoms))
+    return text if r"\frac" in text else text.replace(r"\Bigl(", "(").replace(r"\Bigr)", ")")
 
 
 def _text(text: Text) -> str:
