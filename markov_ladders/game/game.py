@@ -87,12 +87,14 @@ def compare(
     players: int | str | None = None,
     start: Starts = None,
     until: str = "first",
+    mean: float | str | None = None,
     about: Iterable[Game] = (),
     exact: bool | None = None,
     digits: int | str | None = None,
 ) -> Comparison:
     """The lengths of games, side by side. A game with no label takes its board's name.
 
+    The `best` is the shortest, or the nearest to `mean` if that is given.
     The text begins with the rules of every game, or of those in `about` if the labels say the rest.
 
     >>> from markov_ladders import load
@@ -116,4 +118,4 @@ def compare(
         name = own.game.board.name or f"game {number}"
         labelled.append((name if label is None else str(label), own))
     heading = list(map(subject, about)) or [own for _, own in labelled]
-    return comparison.compare(labelled, heading, unit, until, accuracy(exact, digits))
+    return comparison.compare(labelled, heading, unit, until, mean, accuracy(exact, digits))

@@ -5,7 +5,9 @@ from typing import TypeAlias
 
 from ..any_chain import Chain
 from ..basics import limits
+from ..basics.errors import InputError, option
 from ..basics.values import items, whole
+from ..queries import head_starts
 from ..queries.absorption import Absorption, absorption
 from ..queries.analysis import Analysis, analyze
 from ..queries.compiled import Subject, accuracy
@@ -90,17 +92,29 @@ class Questions(GameBase):
         *,
         start: Starts = None,
         roll_off: bool = False,
+        fairest: bool = False,
         exact: bool | None = None,
         digits: Whole = None,
     ) -> Odds:
         """Who wins, among two players or as many as are given. `roll_off` picks who begins.
 
+        With `fairest`, the later seats get the head starts that even out the chances.
+
         >>> from markov_ladders import load
         >>> load("milton-bradley").odds(players=2).win[0].decimal
         '0.507911593870'
         """
-        subject = Subject(self._compiled, self._compiled.starts(players, start, usual=2))
-        return Odds(subject, bool(roll_off), accuracy(exact, digits))
+        compiled, request = self._compiled, accuracy(exact, digits)
+        starts = compiled.starts(players, start, usual=2)
+        if not fairest:
+            return Odds(Subject(compiled, starts), bool(roll_off), request)
+        if roll_off or len(items(start)) > 1:
+            raise InputError(
+                f"{option('fairest', True)} chooses the later seats' squares, in a fixed order of "
+                f"play. Leave out {option('roll_off', True)}, and give at most seat 1's square."
+            )
+        found = head_starts.fairest(compiled, len(starts), starts[0])
+        return Odds(Subject(compiled, found.starts), False, request, found.is_exhaustive)
 
     def squares(
         self,

@@ -25,6 +25,7 @@ class OddsSummary(Result):
     nobody: Number
     places: tuple[tuple[Number, ...], ...]
     orders: dict[tuple[int, ...], Number] | None
+    is_fairest: bool | None = None  # after a search for head starts, whether it tried them all
 
 
 class Odds(Result):
@@ -36,7 +37,14 @@ class Odds(Result):
     ((Fraction(2, 3), Fraction(1, 3)), Fraction(1, 3))
     """
 
-    def __init__(self, subject: Subject, roll_off: bool, request: AccuracyRequest) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        roll_off: bool,
+        request: AccuracyRequest,
+        is_fairest: bool | None = None,
+    ) -> None:
+        self._is_fairest = is_fairest
         self.subject, self.start, self.roll_off, self._request = (
             subject,
             subject.starts,
@@ -106,7 +114,15 @@ class Odds(Result):
     def summary(self, *, orders: bool = False) -> OddsSummary:
         """Every figure at once."""
         listed = self.orders if orders else None
-        return OddsSummary(self.subject, self.roll_off, self.win, self.nobody, self.places, listed)
+        return OddsSummary(
+            self.subject,
+            self.roll_off,
+            self.win,
+            self.nobody,
+            self.places,
+            listed,
+            self._is_fairest,
+        )
 
     def _turned(self, seat: int, first: int) -> int:
         """Where a seat comes in the playing order."""

@@ -42,6 +42,10 @@ def compare(
     players: Players = None,
     until: Until = "first",
     origin: Starts = None,
+    mean: Annotated[
+        str | None,
+        option("--mean", "M", "Mark the game nearest to this mean. Default: the shortest."),
+    ] = None,
     plot: Annotated[
         str | None,
         option("--plot", "FILE", "Also draw the means. So does -o with a png, svg or pdf."),
@@ -64,7 +68,14 @@ def compare(
     from ... import compare
 
     found = compare(
-        games, unit, players=players, start=origin, until=until, about=loaded, **reply.accuracy
+        games,
+        unit,
+        players=players,
+        start=origin,
+        until=until,
+        mean=mean,
+        about=loaded,
+        **reply.accuracy,
     )
     if until != "first" and len(found.subject.starts) == 1:
         streams.unused("--until", "there is one player")

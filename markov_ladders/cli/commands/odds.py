@@ -9,7 +9,9 @@ from ..options import BoardName, Players, Starts, flag
 from ..replies import Reply
 
 
-@command("milton-bradley", "ular-tangga --from 80,62,91 --orders", "milton-bradley --capture")
+@command(
+    "milton-bradley", "ular-tangga --from 80,62,91 --orders", "milton-bradley --players 3 --fairest"
+)
 def odds(
     game: GameOptions,
     reply: Reply,
@@ -18,10 +20,15 @@ def odds(
     origin: Starts = None,
     orders: Annotated[bool, flag("--orders", "List every finishing order.")] = False,
     roll_off: Annotated[bool, flag("--roll-off", "The highest roll decides who begins.")] = False,
+    fairest: Annotated[
+        bool, flag("--fairest", "Find the head starts that even out the seats.")
+    ] = False,
 ) -> None:
     """Who wins, and in what order."""
     give = reply.prepared(game.files(board))
-    found = game.load(board).odds(players, start=origin, roll_off=roll_off, **reply.accuracy)
+    found = game.load(board).odds(
+        players, start=origin, roll_off=roll_off, fairest=fairest, **reply.accuracy
+    )
     if roll_off and len(found.start) == 1:
         streams.unused("--roll-off", "there is one player")
     give(found.summary(orders=orders))

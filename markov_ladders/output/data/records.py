@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ...basics.errors import InputError
-from ...basics.numbers import integer_text
+from ...basics.numbers import Exact, integer_text
 from ...model.telling import Move
 from ...queries.absorption import Absorption
 from ...queries.analysis import Analysis
@@ -79,6 +79,8 @@ def odds(summary: OddsSummary) -> Record:
     starts, orders = summary.subject.starts, summary.orders or {}
     record: Record = {"players": len(starts), "from": starts, "roll_off": summary.roll_off}
     record |= {"win": summary.win, "nobody": summary.nobody, "places": summary.places}
+    if summary.is_fairest is not None:
+        record["exhaustive"] = summary.is_fairest
     return record | _present(orders={",".join(map(str, order)): p for order, p in orders.items()})
 
 
@@ -117,12 +119,14 @@ def soundness(warnings: Soundness) -> Record:
 
 
 def comparison(found: Comparison) -> Record:
-    return {
-        "rows": [
-            {"label": row.label, "best": row.best, **length(row.length), **game(row.subject.game)}
-            for row in found.rows
-        ]
-    }
+    rows = [
+        {"label": row.label, "best": row.best, **length(row.length), "win": row.win}
+        | game(row.subject.game)
+        for row in found.rows
+    ]
+    return {"rows": rows} | _present(
+        target=found.target and Exact(found.target), omitted=found.omitted
+    )
 
 
 def chain(found: ChainAnalysis) -> Record:

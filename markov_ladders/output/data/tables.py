@@ -1,5 +1,7 @@
 """Each answer as flat rows, for CSV and for pandas."""
 
+from itertools import zip_longest
+
 from ...basics.errors import InputError, worded
 from ...queries.absorption import Absorption
 from ...queries.analysis import Analysis
@@ -78,7 +80,12 @@ def soundness(warnings: Soundness) -> list[Record]:
 
 
 def comparison(found: Comparison) -> list[Record]:
-    return [{"label": row.label, "best": row.best, **_length_row(row.length)} for row in found.rows]
+    seats = range(1, max(len(row.win or ()) for row in found.rows) + 1)
+    return [
+        {"label": row.label, "best": row.best, **_length_row(row.length)}
+        | {f"win_{seat}": chance for seat, chance in zip_longest(seats, row.win or ())}
+        for row in found.rows
+    ]
 
 
 def chain(found: ChainAnalysis) -> list[Record]:

@@ -6,7 +6,7 @@ from ...basics.numbers import Number
 from ...queries.absorption import Absorption
 from ...queries.odds import OddsSummary
 from ..words import Words
-from .blocks import Block, Table, Text
+from .blocks import Block, Heading, Paragraph, Table, Text
 
 
 def absorption_answer(ends: Absorption, words: Words) -> Iterator[Block]:
@@ -36,7 +36,15 @@ def _may_be_drawn(odds: OddsSummary) -> bool:
 def odds_answer(odds: OddsSummary, words: Words) -> Iterator[Block]:
     seats, starts = range(1, len(odds.win) + 1), odds.subject.starts
     key = "answers.roll_off_wins" if odds.roll_off else "answers.seat_wins"
-    yield words.headline(key, players=len(seats), **words.stated(odds.win[0]))
+    stated = words(key, players=len(seats), **words.stated(odds.win[0]))
+    if odds.is_fairest is None:
+        yield Heading(stated, 3)
+    else:
+        yield words.headline(
+            "answers.fairest" if odds.is_fairest else "answers.fairest_found",
+            squares=words.listed(starts),
+        )
+        yield Paragraph(stated)
     rows = [[str(seat), str(starts[seat - 1]), *words.cells(odds.win[seat - 1])] for seat in seats]
     if _may_be_drawn(odds):
         rows.append([words("label.nobody"), "", *words.cells(odds.nobody)])

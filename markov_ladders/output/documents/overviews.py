@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...basics.numbers import Infinite
+from ...basics.numbers import Exact, Infinite
 from ...queries.analysis import Analysis
 from ...queries.comparison import Compared, Comparison
 from ...queries.soundness import Soundness
@@ -46,32 +46,39 @@ def analysis_answer(analysis: Analysis, words: Words) -> Iterator[Block]:
 
 
 def comparison_answer(comparison: Comparison, words: Words) -> Iterator[Block]:
-    unit = comparison.rows[0].length.unit
+    unit, target = comparison.rows[0].length.unit, comparison.target
     if best := [row for row in comparison.rows if row.best]:
-        labels, mean = words.listed(row.label for row in best), best[0].length.mean
+        mean = best[0].length.mean
         yield words.headline(
-            "answers.best", labels=labels, value=words.decimal(mean), unit=words.unit(unit, mean)
+            "answers.best" if target is None else "answers.nearest",
+            labels=words.listed(row.label for row in best),
+            value=words.decimal(mean),
+            unit=words.unit(unit, mean),
+            target=words.decimal(Exact(target or 0)),
         )
     else:
         yield words.headline("answers.none_best")
     header = ["", words("label.mean_in", unit=words.unit(unit))]
     header += words.labels("sd_short", "shortest", "median_short")
-    header += [words("label.quantile", percent=90), words("label.finish"), ""]
-    yield Table(header, [_compared(row, words) for row in comparison.rows], "llrrrrrl")
+    header += [words("label.quantile", percent=percent) for percent in (90, 99)]
+    header += [*words.labels("finish", "seats_win"), ""]
+    mark = words("label.best" if target is None else "label.nearest")
+    yield Table(header, [_compared(row, mark, words) for row in comparison.rows], "llrrrrrrl")
+    yield from omissions(comparison.omitted, words)
 
 
-def _compared(row: Compared, words: Words) -> list[Text]:
+def _compared(row: Compared, mark: Text, words: Words) -> list[Text]:
     length = row.length
-    times = [whole_figure(length, figure, words) for figure in ("shortest", "0.5", "0.9")]
+    times = [whole_figure(length, figure, words) for figure in ("shortest", "0.5", "0.9", "0.99")]
+    odds = " / ".join(map(words.percent, row.win)) if row.win else words("label.left_out")
     figures = [
         words.cell(length.mean),
         words.decimal(length.sd, 6),
         *times,
         words.percent(length.finish),
+        odds,
     ]
-    if row.best:
-        return [Strong(row.label), *figures, Strong(words("label.best"))]
-    return [row.label, *figures, ""]
+    return [Strong(row.label), *figures, Strong(mark)] if row.best else [row.label, *figures, ""]
 
 
 def soundness_answer(warnings: Soundness, words: Words) -> Iterator[Block]:
