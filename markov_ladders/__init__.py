@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from .any_chain import Chain, Policy
     from .basics.errors import InputError, LimitError, Note
     from .basics.numbers import Approximate, Exact, Number
-    from .game import Game, compare, load, practice_game, practice_set
+    from .editor import edit
+    from .designing.results import Design
+    from .game import Game, compare, design, load, practice_game, practice_set
     from .output.board_list import built_in_boards
     from .output.document import Document
     from .queries.absorption import Absorption
@@ -35,6 +37,7 @@ __all__ = [
     "Board",
     "Chain",
     "Count",
+    "Design",
     "Document",
     "Exact",
     "Game",
@@ -53,6 +56,8 @@ __all__ = [
     "Verdict",
     "built_in_boards",
     "compare",
+    "design",
+    "edit",
     "load",
     "practice_game",
     "practice_set",
@@ -63,7 +68,9 @@ _HOMES = {
     "any_chain": ("Chain", "Policy"),
     "basics.errors": ("InputError", "LimitError", "Note"),
     "basics.numbers": ("Approximate", "Exact", "Number"),
-    "game": ("Game", "compare", "load", "practice_game", "practice_set"),
+    "editor": ("edit",),
+    "designing.results": ("Design",),
+    "game": ("Game", "compare", "design", "load", "practice_game", "practice_set"),
     "output.board_list": ("built_in_boards",),
     "output.document": ("Document",),
     "queries.absorption": ("Absorption",),

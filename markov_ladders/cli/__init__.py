@@ -14,8 +14,8 @@ from .application import app
 
 COMMANDS = (  # in the order of `--help`
     *("analyze", "turns", "absorb", "odds", "squares", "jumps", "count", "strategy", "compare"),
-    *("matrix", "chain", "check", "boards", "simulate", "verify"),
-    *("plot", "explain", "worksheet", "report"),
+    *("matrix", "chain", "check", "boards", "simulate", "verify", "design"),
+    *("plot", "explain", "worksheet", "report", "edit"),
 )
 
 

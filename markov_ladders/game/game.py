@@ -12,6 +12,7 @@ from ..queries.comparison import Comparison
 from ..queries.compiled import CompiledGame, Subject, accuracy
 from ..spec.board import Board, Jumps
 from ..spec.rules import Rules
+from .designs import Designs
 from .lessons import Lessons
 from .pictures import Pictures
 from .questions import Questions, Starts
@@ -19,7 +20,7 @@ from .simulators import Simulators
 
 
 @dataclass(frozen=True, init=False)
-class Game(Questions, Simulators, Lessons, Pictures):
+class Game(Questions, Simulators, Lessons, Pictures, Designs):
     """A board under a set of rules. `seats` gives some seats rules of their own.
 
     Queries give fractions where those are cheap, and otherwise floats with a proven `.error`.

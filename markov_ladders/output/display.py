@@ -8,6 +8,7 @@ from ..basics.display import BINS
 from ..basics.errors import InputError
 from ..basics.numbers import Exact, Number, to_float
 from ..basics.values import data_frame
+from ..designing.results import Design
 from ..queries.absorption import Absorption
 from ..queries.analysis import Analysis
 from ..queries.chain_answers import ChainAnalysis
@@ -27,7 +28,17 @@ from ..verification.verdict import Verdict, Verdicts
 from .data import exports, formats, records, tables
 from .data.formats import Record
 from .document import Document
-from .documents import by_square, chains, games, lengths, matrices, odds, overviews, verdicts
+from .documents import (
+    by_square,
+    chains,
+    designs,
+    games,
+    lengths,
+    matrices,
+    odds,
+    overviews,
+    verdicts,
+)
 from .documents.blocks import Block, Paragraph, plain
 from .documents.board_pictures import picture
 from .documents.rules import rules_in_words
@@ -46,6 +57,7 @@ VIEWS: dict[type, View] = {
     ChainAnalysis: View(chains.chain_answer, records.chain, tables.chain),
     Comparison: View(overviews.comparison_answer, records.comparison, tables.comparison),
     CountSummary: View(lengths.count_answer, records.count, tables.count),
+    Design: View(designs.design_answer, designs.record, designs.rows),
     JumpTable: View(by_square.jumps_answer, records.jumps, tables.jumps),
     LengthSummary: View(lengths.length_answer, records.length, tables.length),
     Matrix: View(matrices.matrix_answer, records.matrix, exports.matrix_rows),
