@@ -1,0 +1,61 @@
+// Shows the figures. The server words every one of them.
+import { byId, element, say, wording } from "./page.js";
+import { ask, isCurrent } from "./server.js";
+import { drawHistogram } from "./shared.js";
+
+let bins = [];
+
+const changeOf = ({ change }) => element("span", { className: change.startsWith("−") ? "change down" : "change" }, change);
+
+export function fetchFigures(view) {
+  for (const [part, render] of Object.entries({ length: renderLength, odds: renderOdds })) {
+    byId(part).setAttribute("aria-busy", true);
+    ask("figures", { part }).then((reply) => {
+      if (!isCurrent(view) || ["outdated", "cancelled", "stopped"].includes(reply.why)) return;
+      render(reply);
+      byId(part).setAttribute("aria-busy", false);
+      byId(part).dataset.revision = view.revision;
+    });
+  }
+}
+
+function renderLength({ refused, mean = { value: "–", change: "" }, finish, times = {}, warnings = [refused], ...more }) {
+  byId("mean").textContent = mean.value;
+  byId("mean-change").replaceChildren(changeOf(mean));
+  byId("mean-before").textContent = mean.before ? say("before", mean) : say("one_player");
+  const lines = finish ? [...warnings, say("finish", { chance: finish })] : warnings;
+  byId("warnings").replaceChildren(...lines.map((line) => element("li", {}, line)));
+  byId("times").replaceChildren(
+    ...Object.entries(times).map(([name, time]) =>
+      element("div", {}, element("dt", {}, say(name)), element("dd", {}, `${time.value} `, changeOf(time))),
+    ),
+  );
+  bins = more.bins ?? [];
+  renderChart();
+}
+
+// The chart's labels grow with the page's type.
+function renderChart() {
+  const chart = byId("chart");
+  const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const { width, height } = chart.getBoundingClientRect();
+  if (!bins.length || !width) return chart.replaceChildren();
+  const count = bins[0].high - bins[0].low + 1;
+  const title = say(count === 1 ? "chart_single" : "chart_grouped", { count });
+  const shares = bins.map(({ chance }) => chance);
+  drawHistogram(chart, { bins, shares, title, marks: wording.marks, width: width / zoom, height: height / zoom });
+}
+
+function renderOdds({ refused, seats = [], rounds }) {
+  const best = Math.max(...seats.map(({ chance }) => chance)) || 1;
+  byId("seats").replaceChildren(
+    ...seats.flatMap((seat, index) => {
+      const bar = element("span", { className: "bar" });
+      bar.style.width = `${(100 * seat.chance) / best}%`;
+      return [element("span", {}, say("seat", { seat: index + 1 })), bar, element("b", {}, seat.value), changeOf(seat)];
+    }),
+  );
+  byId("rounds").replaceChildren(...(refused ? [refused] : [`${say("rounds", rounds)} `, changeOf(rounds)]));
+}
+
+new ResizeObserver(renderChart).observe(byId("distribution"));

@@ -1,0 +1,50 @@
+// Joins the parts of the page, and looks after its heading, its tabs and its shortcuts.
+import { keepDraft } from "./drafts.js";
+import { fetchFigures } from "./figures.js";
+import { all, byId, oneOf, options, say, tell, wording } from "./page.js";
+import { act, onView, refresh, watch } from "./server.js";
+import { renderSettings } from "./settings.js";
+import "./slow.js";
+import { renderStage } from "./stage.js";
+
+const PLAYERS = [2, 3, 4, 5, 6];
+
+function renderFrame(view, { isNewLanguage }) {
+  if (isNewLanguage) {
+    const nameOf = (code) => new Intl.DisplayNames([code], { type: "language" }).of(code);
+    byId("language").replaceChildren(...options(wording.languages.map((code) => [code, nameOf(code)])));
+    byId("players").replaceChildren(...options(PLAYERS.map((count) => [count, say("players", { count })])));
+  }
+  document.title = `${view.hasUnsavedWork ? "• " : ""}${view.title}`;
+  byId("title").textContent = view.title;
+  byId("saved").textContent = say(view.isSaved ? "saved" : "unsaved", view);
+  byId("path").textContent = say("path", view);
+  byId("rules").textContent = view.rules;
+  byId("language").value = view.language;
+  byId("players").value = view.players;
+  byId("undo").disabled = !view.canUndo;
+  byId("redo").disabled = !view.canRedo;
+}
+
+for (const listener of [fetchFigures, keepDraft, renderFrame, renderSettings, renderStage]) onView(listener);
+
+for (const action of ["undo", "redo", "save"]) byId(action).addEventListener("click", () => act(action));
+for (const id of ["language", "players"]) byId(id).addEventListener("change", () => act("show", { [id]: byId(id).value }));
+byId("message").lastElementChild.addEventListener("click", () => tell());
+
+oneOf(all("[data-panel]"), ({ dataset }) => {
+  for (const panel of all(".panel")) panel.hidden = panel.id !== dataset.panel;
+});
+
+// In a text field, undo is the field's own. Leaving the field sends its value ahead of Save.
+addEventListener("keydown", (event) => {
+  const action = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key?.toLowerCase()];
+  const isTyping = event.target.matches("input:not([type=checkbox])");
+  if (!action || !(event.ctrlKey || event.metaKey) || event.altKey || (isTyping && action !== "save")) return;
+  event.preventDefault();
+  if (isTyping) event.target.blur();
+  act(action);
+});
+
+await refresh();
+watch();

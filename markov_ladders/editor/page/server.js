@@ -1,0 +1,69 @@
+// Talks to the server, which holds the board. `view` is the latest that it has told us.
+import { byId, say, setWording, tell, wording } from "./page.js";
+
+export let view = null;
+const listeners = [];
+let queue = Promise.resolve();
+
+export const onView = (listener) => listeners.push(listener);
+export const isCurrent = ({ run, revision }) => run === view.run && revision === view.revision;
+
+// The reply, which has `refused` if the server says no or is not there. A download has `blob`.
+export async function ask(action, values = {}) {
+  const body = JSON.stringify({ run: view?.run, revision: view?.revision, ...values });
+  try {
+    const response = await fetch(`do/${action}`, { method: "POST", body });
+    byId("stopped").hidden = true;
+    if (!response.ok) return { refused: say("failed", { status: response.status }), why: "failed" };
+    const isJson = response.headers.get("Content-Type") === "application/json";
+    return isJson ? await response.json() : { blob: await response.blob() };
+  } catch {
+    byId("stopped").hidden = false;
+    return { refused: wording ? say("unreached") : "…", why: "stopped" };
+  }
+}
+
+export async function show(next) {
+  const isNewLanguage = next.language !== wording?.language;
+  if (isNewLanguage) {
+    const reply = await ask("wording");
+    if (reply.refused) return;
+    setWording(reply);
+  }
+  if (next.run === view?.run && next.revision < view.revision) return;
+  const before = view;
+  view = next;
+  for (const listener of listeners) listener(view, { before, isNewLanguage });
+}
+
+export async function refresh() {
+  const reply = await ask("view");
+  if (!reply.refused) await show(reply);
+}
+
+// Actions go one at a time, each on the board that the last one left. Resolves to whether it was done.
+export function act(action, values = {}) {
+  const done = queue.then(async () => {
+    const reply = await ask(action, values);
+    if (reply.why === "outdated") await refresh();
+    if (!reply.refused) await show(reply);
+    const isIllegal = action === "change" && reply.why !== "outdated";
+    tell(reply.refused && isIllegal ? say("unchanged", { reason: reply.refused }) : reply.refused, { isRefusal: true });
+    return !reply.refused;
+  });
+  queue = done.catch(console.error);
+  return done;
+}
+
+export const change = (what) => act("change", { change: what });
+
+// Notices a server that has stopped or started again, and what another tab has done.
+export function watch() {
+  const check = async () => {
+    const status = await ask("status");
+    if (!status.refused && (!view || !isCurrent(status) || status.isSaved !== view.isSaved)) await refresh();
+  };
+  const enqueue = () => (queue = queue.then(check).catch(console.error));
+  setInterval(enqueue, 2000);
+  addEventListener("focus", enqueue);
+}

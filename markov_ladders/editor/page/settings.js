@@ -1,0 +1,72 @@
+// The forms for the size, the rules and a special square, built from the server's list of fields.
+import { byId, element, options, say, wording } from "./page.js";
+import { change, view } from "./server.js";
+
+const SQUARE = "square";
+const CARD = "card";
+let writers = [];
+
+async function set(name, value) {
+  if (!(await change({ kind: "set", name, value }))) for (const write of writers) write(view.values, name);
+}
+
+// Each kind of field gives its controls, and a function that shows a value in them.
+function textField({ name, example }) {
+  const input = element("input", { placeholder: example, autocomplete: "off", onchange: () => set(name, input.value.trim()) });
+  return [[input], (value) => (input.value = value)];
+}
+
+function switchField({ name }) {
+  const input = element("input", { type: "checkbox", onchange: () => set(name, input.checked) });
+  return [[input], (value) => (input.checked = value)];
+}
+
+function choiceField({ name, label, choices }) {
+  const send = () => set(name, select.value === SQUARE ? square.value : select.value);
+  const select = element("select", { onchange: send }, ...options(choices));
+  const square = element("input", { type: "number", min: 0, ariaLabel: label, onchange: send });
+  const write = (value) => {
+    square.hidden = choices.some(([word]) => word === value);
+    [select.value, square.value] = square.hidden ? [value, 1] : [SQUARE, value];
+  };
+  return [[select, square], write];
+}
+
+// A field is written only when its value changes or is refused, so that typing is never wiped.
+function row(field) {
+  const [controls, write] = (field.isSwitch ? switchField : field.choices.length ? choiceField : textField)(field);
+  let shown = null;
+  controls[0].id = `field-${field.name}`;
+  writers.push((values, refused) => {
+    if (values[field.name] !== shown || refused === field.name) write((shown = values[field.name]));
+  });
+  return [element("label", { htmlFor: controls[0].id }, field.label), element("span", {}, ...controls)];
+}
+
+export function renderSettings(view, { isNewLanguage }) {
+  if (isNewLanguage) {
+    writers = [];
+    for (const part of ["board", "rules"]) byId(`${part}-fields`).replaceChildren(...wording.fields[part].flatMap(row));
+    const kinds = wording.fields.effects.map(({ kind, label }) => [kind, label]);
+    const chosen = byId("effect-kind").value || "back";
+    byId("effect-kind").replaceChildren(...options([...kinds, [CARD, say("card")]]));
+    byId("effect-kind").value = chosen;
+    renderEffect();
+  }
+  for (const write of writers) write(view.values);
+}
+
+function renderEffect() {
+  const chosen = byId("effect-kind").value;
+  byId("effect-amount").hidden = !wording.fields.effects.find(({ kind }) => kind === chosen)?.amount;
+  byId("effect-card").hidden = chosen !== CARD;
+}
+
+// As a board file writes it.
+export function chosenEffect() {
+  const [kind, amount] = [byId("effect-kind").value, byId("effect-amount")];
+  return kind === CARD ? byId("effect-card").value : amount.hidden ? kind : `${kind} ${amount.value}`;
+}
+
+byId("effect-kind").addEventListener("change", renderEffect);
+byId("clear").addEventListener("click", () => change({ kind: "clear" }));

@@ -1,0 +1,114 @@
+"""What the editor asks of the library. Each function runs in a worker."""
+
+import io
+import math
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from ..basics.errors import InputError
+from ..basics.numbers import Infinite, Number
+from ..designing.float_lengths import mean_turns
+from ..designing.one_jump import OpenBoard, has_rank_one_jumps, means_by_end
+from ..game import Game
+from ..queries.compiled import CompiledGame
+from ..queries.listing import Bin
+from .changes import Change, lifted, square_in
+
+BINS = 40
+
+
+class LengthFigures(NamedTuple):
+    """Of one player's turns. `finish` is given only if the game may never end."""
+
+    mean: Number
+    finish: Number | None
+    times: dict[str, int | float]
+    bins: list[Bin]
+    warnings: list[str]
+
+
+class OddsFigures(NamedTuple):
+    win: tuple[Number, ...]
+    rounds: Number
+
+
+def length_figures(game: Game) -> LengthFigures:
+    length = game.length(exact=False)
+    mean, times, bins = length.mean(), {"shortest": length.shortest()}, []
+    try:
+        bins = list(length.histogram(BINS))
+        if bins:
+            times |= {"median": length.median(), "longest": length.ppf(0.99)}
+    except InputError:  # The distribution is past a limit, and the mean still stands.
+        pass
+    finish = length.finish() if isinstance(mean, Infinite) else None
+    return LengthFigures(mean, finish, times, bins, list(game.check()))
+
+
+def odds_figures(game: Game, players: int) -> OddsFigures:
+    win = game.odds(players, exact=False).win
+    return OddsFigures(win, game.length(players=players, exact=False).mean())
+
+
+def means_before_and_after(before: Game, after: Game) -> tuple[Number, Number]:
+    return before.length(exact=False).mean(), after.length(exact=False).mean()
+
+
+def shifts(game: Game, held: Change) -> list[float | None]:
+    """For each square, roughly what the mean gains if the loose end of a jump is put there.
+
+    `held` has the jump's fixed end, as `from` or as `to`. These floats only choose colours.
+    """
+    board = lifted(game.board, held)
+    compiled, now = CompiledGame(board, game.rules), float(game.length(exact=False).mean())
+    if held.get("to") is None:
+        means = means_by_end(compiled, square_in(held, "from")).tolist()
+    else:
+        means = _means_by_start(compiled, square_in(held, "to"))
+    return [mean - now if math.isfinite(mean - now) else None for mean in means]
+
+
+def _means_by_start(compiled: CompiledGame, end: int) -> list[float]:
+    """One inverse serves every start if the end is a plain square. Otherwise each is solved."""
+    board = compiled.board
+    taken = {0, end, board.squares, *board.jumps, *board.cards}
+    is_plain = end <= board.squares and end not in board.jumps and end not in board.cards
+    if is_plain and has_rank_one_jumps(compiled.rules):
+        with threadpool_limits(1):
+            if (opened := OpenBoard(compiled)).always_finishes:
+                means = opened.solved().with_one_more()[:, end].tolist()
+                return [math.nan if start in taken else mean for start, mean in enumerate(means)]
+    return [
+        math.nan if start in taken else _mean_with(compiled, start, end)
+        for start in range(board.squares + 1)
+    ]
+
+
+def _mean_with(compiled: CompiledGame, start: int, end: int) -> float:
+    try:
+        return mean_turns(CompiledGame(compiled.board.with_jumps({start: end}), compiled.rules))
+    except InputError:
+        return math.nan
+
+
+def designed(game: Game, mean: str, seed: int) -> tuple[Game, Number, bool]:
+    design = game.design(mean=mean, seed=seed, exact=False)
+    return design.game, design.mean, design.met
+
+
+def printable_board(game: Game, language: str) -> bytes:
+    buffer = io.BytesIO()
+    game.plot("board", paper="a4", lang=language).savefig(buffer, format="pdf")
+    return buffer.getvalue()
+
+
+def report(game: Game, language: str) -> bytes:
+    return game.report(lang=language).encode()
+
+
+def worked_solution(game: Game, language: str) -> bytes:
+    return game.explain(lang=language).render("pdf")
+
+
+DOWNLOADS = {"board": printable_board, "report": report, "solution": worked_solution}
