@@ -15,7 +15,7 @@ from ..chain.weighted import Array, Mask
 from .float_lengths import Lengths
 from .one_jump import Pair
 from .problem import Problem
-from .slots import FORBIDDEN, Slot
+from .slots import FORBIDDEN, RELUCTANT, Slot
 
 Filling: TypeAlias = tuple[Pair | None, ...]  # the jump in each slot
 
@@ -107,6 +107,11 @@ class Annealing:
             f"no room was found on this board for the jumps to add, which come to {len(needed)}. "
             f"Ask for fewer, or use more squares{freedom}."
         )
+
+    @property
+    def has_settled(self) -> bool:
+        """False if the best board is a half-empty one, which met the targets on the way."""
+        return self.best.untidiness < self._current.untidiness + 2 * RELUCTANT
 
     def restart(self, candidate: Candidate) -> None:
         """Go on from this board, and forget those that were judged by other estimates."""

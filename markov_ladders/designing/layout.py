@@ -39,8 +39,8 @@ class Layout:
 
         spans = self._points - self._points[:, None]
         self._lengths = abs(spans) / self._side
-        self._flatness = np.maximum(abs(spans.real) / np.maximum(abs(spans.imag), 1) - 1, 0)
-        self._flatness += 0.3 * (spans.real == 0)
+        self._awkwardness = np.maximum(abs(spans.real) / np.maximum(abs(spans.imag), 1) - 1, 0)
+        self._awkwardness += 0.3 * (spans.real == 0) + (abs(squares - squares[:, None]) < 4)
 
     def allowed(self, added: Sequence[Pair]) -> Mask:
         """The jumps that may join these, and those that the board has."""
@@ -52,10 +52,10 @@ class Layout:
         return allowed
 
     def shapes(self, length: float) -> Array:
-        """The untidiness of each jump by itself: lying flat, or far from a share of the side."""
+        """The untidiness of each jump by itself: flat, trifling, or far from a length."""
         if self.free:
             return np.zeros_like(self._lengths)
-        return np.asarray(1.5 * self._flatness + 40 * (self._lengths - length) ** 2)
+        return np.asarray(1.5 * self._awkwardness + 40 * (self._lengths - length) ** 2)
 
     def clashes(self, starts: Array, ends: Array, added: Sequence[Pair]) -> Array:
         """The untidiness of each of some jumps beside the others: crossing, touching, crowding."""

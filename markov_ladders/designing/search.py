@@ -17,7 +17,7 @@ from .targets import USUAL_WITHIN, Figures
 
 COOLING_STEPS = 500
 COOLINGS = 5  # for each unit of effort, as are the next two
-REFINING_STEPS = 8_000
+REFINING_STEPS = 4_000
 CORRECTIONS = 6
 NEAR = 0.02  # the miss from which refining can reach a target
 USUAL_STATES = 400  # A larger game takes fewer steps, since each costs more.
@@ -60,11 +60,11 @@ def _search(search: Annealing, effort: int) -> None:
     can_refine = problem.guide_is_exact and len(problem.targets.means) == 1
     for _ in range(max(int(COOLINGS * share), 2) * effort):
         search.cool(steps, "Placing the jumps")
-        if not search.best.miss:
+        if not search.best.miss and (problem.layout.free or search.has_settled):
             return
         if can_refine and search.best.miss < NEAR and problem.targets.aim < USUAL_WITHIN:
             break
-    if can_refine and search.best.miss < NEAR:
+    if can_refine and 0 < search.best.miss < NEAR:
         Refining(search).run(
             int(REFINING_STEPS * share * effort) // (1 if problem.layout.free else 8)
         )
