@@ -25,7 +25,9 @@ def difference(
         return ""
     if not (sign := evident_sign(now, before)):
         return ""
-    (low, high), (old_low, old_high) = (map(Fraction, bounds(each)) for each in (now, before))
+    (low, high), (old_low, old_high) = (
+        [Fraction(end) for end in bounds(each)] for each in (now, before)
+    )
     least, most = low - old_high, high - old_low
     size = Approximate(abs(least + most) / 2, (most - least) / 2)
     return ("+" if sign > 0 else "−") + words.decimal(size, digits, scale)

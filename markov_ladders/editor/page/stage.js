@@ -36,9 +36,8 @@ function nameOf(square) {
 const jumpInWords = (from, to) => say(to > from ? "ladder" : "snake", { from, to });
 
 function hold(next) {
-  const wasHolding = held !== null;
   held = next && { ...next, previews: new Map() };
-  if (wasHolding) showShifts([]);
+  if (view) showShifts([]);
   if (held?.jump) {
     const asked = held;
     ask("shading", held.jump).then(({ shifts = [] }) => held === asked && showShifts(shifts));
@@ -68,7 +67,7 @@ async function fetchPreview() {
   isPreviewing = true;
   previews.set(square, await ask("preview", { change: putDown(held, square) }));
   isPreviewing = false;
-  render();
+  if (held) render();
   fetchPreview();
 }
 
@@ -89,10 +88,12 @@ function outlook(preview) {
   return say("preview", { what, mean: preview.value }) + (preview.change && ` (${preview.change})`);
 }
 
-function drop() {
+// The picture stays as it is until the answer comes, so the old jump does not spring back first.
+async function drop() {
   const wanted = cursor !== held.origin && putDown(held, cursor);
-  hold(null);
-  if (wanted) change(wanted);
+  held = null;
+  const isDone = wanted && (await change(wanted));
+  if (!isDone && !held) hold(null);
 }
 
 function use() {
