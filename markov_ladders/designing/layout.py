@@ -49,7 +49,7 @@ class Layout:
         allowed[starts] = allowed[ends] = allowed[:, starts] = False
         if not self.free:
             allowed[:, ends] = False
-        return allowed
+        return np.asarray(allowed)
 
     def shapes(self, length: float) -> Array:
         """The untidiness of each jump by itself: flat, trifling, or far from a length."""

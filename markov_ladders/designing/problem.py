@@ -8,6 +8,7 @@ is the library's own answer. Each is scaled to agree with the next on the board 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -117,7 +118,8 @@ def _scaled(number: Number, scale: Fraction, accuracy: AccuracyRequest) -> Numbe
     digits = accuracy.digits or SHOWN_DIGITS
     if isinstance(number, Approximate):
         low, high = number.bounds
-        return Approximate((low + high) * scale / 2, (high - low) * scale / 2, digits)
+        middle, radius = (low + high) * scale / 2, (high - low) * scale / 2
+        return cast(Approximate, Approximate(middle, radius, digits))
     return Exact.in_lowest_terms(*(Fraction(number) * scale).as_integer_ratio(), digits)
 
 

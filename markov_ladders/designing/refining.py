@@ -14,7 +14,7 @@ from ..chain.weighted import Array
 from .annealing import Annealing, Filling, jumps_in, replaced
 from .one_jump import Pair, SolvedBoard
 
-SMALL_JUMPS = 240  # for each of the two last slots
+SMALL_JUMPS = 125  # for each of the two last slots. Larger matrices of pairs are slow to allocate.
 NEAREST = 12  # The walk goes on by one of so many jumps that come nearest to the target.
 TIDY_ENOUGH = 1_500  # On a tidy board, only so many of the tidiest jumps are tried.
 LEANING = 0.06  # The walk readily lets the small changes grow by this share.

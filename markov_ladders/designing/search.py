@@ -1,7 +1,6 @@
 """From targets to a proven design. Effort is counted in steps, so a seed always gives one board."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from threadpoolctl import threadpool_limits
 
@@ -20,7 +19,7 @@ COOLINGS = 5  # for each unit of effort, as are the next two
 REFINING_STEPS = 4_000
 CORRECTIONS = 6
 NEAR = 0.02  # the miss from which refining can reach a target
-USUAL_STATES = 400  # A larger game takes fewer steps, since each costs more.
+USUAL_SQUARES, USUAL_STATES = 150, 400  # A larger game takes fewer steps, since each costs more.
 
 
 def design(
@@ -55,7 +54,7 @@ def design(
 def _search(search: Annealing, effort: int) -> None:
     problem = search.problem
     squares, states = problem.compiled.board.squares, len(problem.compiled.moves)
-    share = min(Fraction(150, squares) ** 2, Fraction(USUAL_STATES, states), 1)
+    share = min((USUAL_SQUARES / squares) ** 2, USUAL_STATES / states, 1.0)
     steps = max(int(COOLING_STEPS * share), 8 * len(search.slots))
     can_refine = problem.guide_is_exact and len(problem.targets.means) == 1
     for _ in range(max(int(COOLINGS * share), 2) * effort):

@@ -67,7 +67,10 @@ class Targets:
     @property
     def means(self) -> dict[str, tuple[float, float]]:
         """For each mean of `Lengths` that is asked for, its target and its tolerance."""
-        scales = {"rounds": (self.mean, 1), "turns": (self.minutes, 60 / self.seconds_per_turn)}
+        scales = {
+            "rounds": (self.mean, Fraction(1)),
+            "turns": (self.minutes, 60 / self.seconds_per_turn),
+        }
         return {
             name: (float(wanted * scale), float(self.aim * scale))
             for name, (wanted, scale) in scales.items()
