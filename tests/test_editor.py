@@ -115,6 +115,11 @@ def test_a_page_that_shows_an_older_board_cannot_change_this_one(server):
     assert session.game == COIN
 
 
+@pytest.mark.parametrize("mean", ["abc", "-3", None])
+def test_a_design_needs_a_number_of_turns(server, mean):
+    assert "above 0" in ask(server[1], "design", mean=mean)["refused"]
+
+
 def test_a_port_in_use_is_refused_with_a_remedy(server):
     assert "Choose another" in run("edit", "--port", server[1].base_url.port, status=2).stderr
 

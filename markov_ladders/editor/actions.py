@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any
 
 from ..basics import limits
-from ..basics.values import choice, whole
+from ..basics.values import as_ratio, choice, whole
 from ..game import Game
 from ..output.words import Words
 from . import figures, views, work
@@ -111,6 +111,8 @@ class Actions:
         self._require_current(asked)
         session, game = self.session, self.session.game
         target = str(asked.get("mean")).replace(session.words.local("."), ".")
+        if (as_ratio(target) or 0) <= 0:
+            raise Refusal("no_target")
         call = self._workers["design"].call(work.designed, game, target, session.revision)
         found, mean, is_met = await _outcome(self._start("design", call))
         if session.game != game:
@@ -142,6 +144,8 @@ class Actions:
             self._tasks[name].cancel()
         self._start("length", self._figures("length", work.length_figures, session.game))
         self._start("odds", self._figures("odds", work.odds_figures, session.game, session.players))
+        if session.game.rules.capture:  # The odds' worker will be busy, so start the spare one.
+            self._start("spare", self._workers["shading"].call(int))
 
     async def _figures(
         self, part: str, find: Callable[..., Any], game: Game, *more: object
