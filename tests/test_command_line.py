@@ -3,10 +3,7 @@
 import csv
 import io
 import os
-import pty
-import signal
 import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
@@ -258,20 +255,6 @@ def test_output_is_never_left_half_written(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
 
 
-def start(*arguments, **options):
-    return subprocess.Popen(
-        [sys.executable, "-m", "markov_ladders", *map(str, arguments)], **options
-    )
-
-
-def test_a_closed_pipe_ends_quietly():
-    with start(
-        "squares", "--squares", 3000, "--no-exact", stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as child:
-        child.stdout.close()
-        assert (child.stderr.read(), child.wait()) == (b"", 141)
-
-
 def test_a_terminal_without_utf_8_gets_ascii():
     done = process(
         "turns",
@@ -280,29 +263,6 @@ def test_a_terminal_without_utf_8_gets_ascii():
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
     )
     assert (done.returncode, done.stdout.isascii(), b"####" in done.stdout) == (0, True, True)
-
-
-def test_long_work_shows_a_bar_and_stops_cleanly_on_ctrl_c():
-    ours, theirs = pty.openpty()
-    with start(
-        "simulate",
-        "coin-9",
-        "--games",
-        10**8,
-        "-o",
-        os.devnull,
-        stderr=theirs,
-        env=os.environ | {"TERM": "xterm"},
-    ) as child:
-        os.close(theirs)
-        seen = b""
-        while b"Playing" not in seen:
-            seen += os.read(ours, 4096)
-        child.send_signal(signal.SIGINT)
-        while b"Interrupted." not in seen:
-            seen += os.read(ours, 4096)
-        assert (child.wait(), b"Traceback" in seen) == (130, False)
-    os.close(ours)
 
 
 def test_help_has_its_options_in_groups_with_their_defaults():

@@ -1,13 +1,17 @@
 """Files that are written whole or not at all, in the format that their suffix names."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from .errors import InputError, listing, quote
 from .values import choice
+
+_on_draft: ContextVar[Callable[[Path], None] | None] = ContextVar("on_draft", default=None)
 
 
 def format_for(suffix: str, suffixes: Mapping[str, str], named: str | None = None) -> str:
@@ -21,10 +25,43 @@ def format_for(suffix: str, suffixes: Mapping[str, str], named: str | None = Non
 
 
 @contextmanager
+def drafts_told_to(listener: Callable[[Path], None]) -> Iterator[None]:
+    """Name each half-written file before it is made, to one who can remove it after a kill."""
+    token = _on_draft.set(listener)
+    try:
+        yield
+    finally:
+        _on_draft.reset(token)
+
+
+def descriptor_named(path: str | os.PathLike[str]) -> int | None:
+    """The open stream that a path such as /dev/stdout stands for, through any links."""
+    name = os.path.abspath(path)
+    for _ in range(10):
+        if match := re.fullmatch(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,9})", name):
+            return int(match[2] or {"out": 1, "err": 2}[match[1]])
+        if not os.path.islink(name):
+            break
+        name = os.path.normpath(os.path.join(os.path.dirname(name), os.readlink(name)))
+    return None
+
+
+def writing(path: str | os.PathLike[str]) -> AbstractContextManager[BinaryIO]:
+    """A file is replaced whole. A stream or a device is just written to, and loses nothing."""
+    if (descriptor := descriptor_named(path)) is not None:
+        return open(descriptor, "wb", closefd=False)
+    return (
+        open(path, "wb") if os.path.exists(path) and not os.path.isfile(path) else replacing(path)
+    )
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file beside the target, which takes its place only once it is complete."""
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    if tell := _on_draft.get():
+        tell(draft)
     try:
         with open(draft, "xb") as stream:
             yield stream

@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
 from typing import Annotated, Any
 
@@ -12,12 +12,16 @@ import typer
 
 from .. import __version__
 from ..basics.errors import InputError
-from ..basics.progress import watched_by
 from . import streams
-from .bars import ProgressBars
+from .endings import (
+    BAD_INPUT,
+    CLOSED_PIPE,
+    INTERRUPTED,
+    NO_MEMORY,
+    is_closed_pipe,
+    is_out_of_memory,
+)
 from .help import GroupedCommand
-
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -83,7 +87,7 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
 def _guarded() -> Iterator[None]:
     """Whatever the user or the system does, a run ends with a message and a status."""
     try:
-        with watched_by(ProgressBars().task), streams.notes_printed():
+        with streams.notes_printed():
             yield
         sys.stdout.flush()
     except InputError as error:
@@ -92,13 +96,15 @@ def _guarded() -> Iterator[None]:
     except KeyboardInterrupt:
         streams.note("Interrupted.")
         raise typer.Exit(INTERRUPTED) from None
-    except MemoryError:
-        remedy = "Use a smaller board, or fewer players."
-        streams.complain([f"There is not enough memory for this. {remedy}"])
-        raise typer.Exit(BAD_INPUT) from None
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What is left unwritten must not fail again.
-        if isinstance(error, BrokenPipeError):
+    except Exception as error:
+        if is_out_of_memory(error):
+            streams.complain([NO_MEMORY])
+            raise typer.Exit(BAD_INPUT) from None
+        if not isinstance(error, OSError):
+            raise
+        with suppress(OSError):  # What is left unwritten must not fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if is_closed_pipe(error):
             raise typer.Exit(CLOSED_PIPE) from None
         streams.complain([f"Reading or writing failed: {error.strerror}."])
         raise typer.Exit(BAD_INPUT) from None

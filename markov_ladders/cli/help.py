@@ -7,9 +7,10 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from ..spec.built_in import BUILT_IN
+
 ANSWER, BOARD = "The answer", "The board"
 RULES = "The rules (a flag overrides the board file, and the file overrides these defaults)"
-_PACKAGE = Path(__file__).parents[1]
 
 
 class GroupedCommand(TyperCommand):
@@ -49,9 +50,7 @@ def words_in(help_text: str) -> list[str]:
 
 def complete_board(incomplete: str) -> list[str]:
     """Built-in boards, and files. If no built-in board fits, the shell offers its own files."""
-    names = sorted(
-        path.stem for path in _PACKAGE.glob("boards/*.toml") if path.stem.startswith(incomplete)
-    )
+    names = [name for name in BUILT_IN if name.startswith(incomplete)]
     return names and names + [
         path.name for path in Path().iterdir() if path.name.startswith(incomplete)
     ]

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ..basics.errors import Fault, InputError, Note, listing, worded
-from ..basics.files import replacing
+from ..basics.files import descriptor_named, writing
 from ..basics.text import visible
 from ..basics.values import choice
+from .endings import is_closed_pipe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -96,7 +97,7 @@ class Destination:
     """Where a result goes: a path, or standard output. It is checked before any work is done."""
 
     def __init__(self, path: str | None, inputs: Iterable[str | None] = ()) -> None:
-        self.path = None if path == "-" else path
+        self.path = None if path == "-" or (path and descriptor_named(path) == 1) else path
         if self.path is None:
             return
         if any(name and self._is_input(name) for name in inputs):
@@ -171,10 +172,9 @@ class Destination:
             yield sys.stdout.buffer
             return
         try:
-            device = os.path.exists(self.path) and not os.path.isfile(self.path)
-            with open(self.path, "wb") if device else replacing(self.path) as stream:
+            with writing(self.path) as stream:
                 yield stream
-        except BrokenPipeError:
-            raise
         except OSError as error:
+            if is_closed_pipe(error):
+                raise
             raise self._refusal(f"the file cannot be written ({error.strerror}).") from None

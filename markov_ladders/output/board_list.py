@@ -1,9 +1,11 @@
 """The list of the built-in boards. It needs no solver, so it is quick to show."""
 
+import tomllib
+
 from ..basics.display import Result
 from ..basics.values import data_frame
-from ..readers.boards.loading import BUILT_IN, read_board
 from ..spec.board import Board
+from ..spec.built_in import BUILT_IN
 from ..spec.rules import Rules
 from .data import formats
 from .document import Document
@@ -58,4 +60,9 @@ def built_in_boards() -> BoardList:
     >>> built_in_boards()["coin-9"][0].squares
     9
     """
-    return BoardList((name, read_board(path)[:2]) for name, path in BUILT_IN.items())
+    found = BoardList()
+    for name, path in BUILT_IN.items():
+        parts = tomllib.loads(path.read_text("utf-8"))
+        rules = Rules(**parts.pop("rules", {}))
+        found[name] = Board(**parts), rules
+    return found

@@ -8,7 +8,7 @@ from warnings import warn
 
 from ..basics.display import DOCUMENT_FORMATS, PAPERS
 from ..basics.errors import Note, option
-from ..basics.files import format_for, replacing
+from ..basics.files import format_for, writing
 from ..basics.values import choice
 from .documents.blocks import Block
 from .renderers import html, latex, markdown, terminal, typst
@@ -54,7 +54,7 @@ class Document:
     ) -> None:
         """Write it whole or not at all, in the format that the suffix names."""
         content = self.render(format_for(Path(path).suffix, DOCUMENT_FORMATS, format), paper=paper)
-        with replacing(path) as stream:
+        with writing(path) as stream:
             stream.write(content if isinstance(content, bytes) else content.encode())
 
     def styled_lines(self) -> Iterator[terminal.Line]:

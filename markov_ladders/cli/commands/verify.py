@@ -9,7 +9,8 @@ import typer
 
 from ...basics.errors import Fault, InputError
 from .. import streams
-from ..application import BAD_INPUT, command
+from ..application import command
+from ..endings import BAD_INPUT
 from ..game_options import GameOptions
 from ..options import BoardName, Players, Unit, argument, flag, option
 from ..replies import Form

@@ -1,14 +1,17 @@
 """Rules, special squares and moves, in words."""
 
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
-from ...model.telling import Event, Move
 from ...spec.board import Board
 from ...spec.dice import Die, dice_of
 from ...spec.effects import Card, Effect
 from ...spec.rules import PRESETS, Rules
 from ..words import Words
 from .blocks import Text, joined, plain
+
+if TYPE_CHECKING:  # The list of boards has no need of numpy.
+    from ...model.telling import Event, Move
 
 
 def rules_in_words(rules: Rules, words: Words) -> Text:
@@ -90,7 +93,7 @@ def card_in_words(card: Card, words: Words) -> Text:
     return words("effect.card", effects=words.listed(each, "or", most=12))
 
 
-def move_in_words(move: Move, board: Board, words: Words) -> Text:
+def move_in_words(move: "Move", board: Board, words: Words) -> Text:
     """What a throw does, as in "lands on 4, climbs to 14, rolls again"."""
     overshoot = {
         "last": board.squares,
@@ -108,7 +111,7 @@ def move_in_words(move: Move, board: Board, words: Words) -> Text:
     return joined(parts, ", ")
 
 
-def _event_in_words(event: Event, words: Words) -> Text:
+def _event_in_words(event: "Event", words: Words) -> Text:
     if isinstance(event.what, str):
         return words(f"move.{event.what}", square=event.square)
     key = (

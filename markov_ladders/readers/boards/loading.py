@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike, fspath
 from os.path import isfile
-from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ...basics.errors import Fault, InputError, listing, nearest, option, quote, refuse
 from ...basics.values import as_whole, items, whole
 from ...model.fit import circle_faults, misfits
 from ...spec.board import Board, no_jump, pairs
+from ...spec.built_in import BUILT_IN
 from ...spec.rules import RULES, Rules, overridden, parse_rules
 from ..nodes import tree_of
 from ..source import Source, opened
@@ -18,8 +18,6 @@ from .forms import read_draft
 from .sizes import USUAL_SQUARES, side_hint
 from .structured import read_tree
 from .words import NESTED
-
-BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parents[2].glob("boards/*.toml"))}
 
 FileName: TypeAlias = str | PathLike[str]
 
