@@ -1,62 +1,90 @@
 """Who finishes first in a joint tensor, by a Krylov method.
 
 Let M be one round, and x the tensor at the start. The expected visits v = x + x M + x M^2 + ...
-solve v (I - M) = x, which BiCGSTAB does in far fewer rounds than the series takes. Playing one
-round from v then gives every way in which the game can end.
+solve v (I - M) = x, which preconditioned GMRES does in far fewer rounds than the series takes
+(Saad, Iterative Methods for Sparse Linear Systems, 9.3.2). Playing one round from v then gives
+every way in which the game can end.
 
 For any guess v, the residual r = x - v (I - M) is a tensor whose games have not been counted. Each
 unit of it adds at most one unit of probability, so the sum of |r| bounds the error of any event.
+Only that last round is proven. So the iteration may run in single precision, and be refined.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, bicgstab
+from scipy.linalg import get_blas_funcs
 
 from ...basics.progress import Report, task
 from ...chain.ticks import UNIT
 from ...chain.weighted import Array
 from .tensor import JointTensor, endless, total
 
-PLAIN_ROUNDS = 8  # before the iteration, which needs a residual that is not sparse
-MOST_ITERATIONS = 2000
-ATTEMPTS = 4
+LARGEST_ERROR = 1e-4  # of an answer that is worth giving
+SINGLE_CELLS = 100_000  # past this, the iteration is in single precision,
+SINGLE_STEPS = 500  # unless a piece alone expects more steps than this
+BASIS_VECTORS = 200
+BASIS_BYTES = 2**31  # or 64 for each cell, if that is more
+STALLED = 0.7  # the share of the residual that a cycle of GMRES must get below
 
 
 class FirstFinisher(NamedTuple):
     others: list[Array]  # by winner, the tensor of the other seats, next to move first
     abandoned: float
     error: float  # the most by which any sum of these can be wrong
+    rounds: float  # about the mean length of the game, which is not proven
 
 
 def first_finisher(joint: JointTensor, start: Array, tolerance: float) -> FirstFinisher:
-    """The residual is brought under `tolerance`, or as near to the rounding as it will go."""
-    each = sum(turn.error for turn in joint.turns) + sum(start.shape) * UNIT
-    visits, residual = np.zeros_like(start), start.copy()
-    for _ in range(PLAIN_ROUNDS):
-        visits += residual
-        residual = _round(joint, residual)[2]
-    with task(f"Solving for {start.ndim} players") as report:
-        for _ in range(ATTEMPTS):
-            goal = max(tolerance, each * total(visits))
-            if total(abs(residual)) > goal:
-                visits += _correction(joint, residual, goal, report)
+    """The residual is brought under `tolerance`, or as near to the rounding as it will go.
+
+    A residual under the goal counts as the goal, so that every machine states the same error.
+    """
+    each = sum(turn.error for turn in joint.turns)
+    visits, residual = np.zeros(start.shape), start
+    first_norm = norm = float(np.linalg.norm(start))
+    goal = max(tolerance, each * joint.steps / start.ndim / 4)
+    with task(f"Solving for {start.ndim} players") as report, np.errstate(all="ignore"):
+        while True:
+            # The sum of |r| is at most its norm times the root of the number of cells.
+            target = goal / math.sqrt(start.size)
+            watch = _watcher(report, first_norm, target)
+            if norm > target:
+                visits += _correction(joint, residual, norm, target, watch)
                 np.maximum(visits, 0, out=visits)
             others, abandoned, residual = _round(joint, visits.copy())
             residual += start
             residual -= visits
-            error = bound(total(abs(residual)), total(visits), each)
-            if error < 4 * max(tolerance, each * total(visits)):
+            missed, rounds = total(abs(residual)), total(visits)
+            goal = max(tolerance, each * rounds / 2)
+            last_norm, norm = norm, float(np.linalg.norm(residual))
+            if missed <= goal or not norm < STALLED * last_norm:
                 break
-    if not error < 1e-4:
+    error = bound(max(missed, goal), rounds, each, terms=sum(start.shape))
+    if not error < LARGEST_ERROR:
         raise endless()
-    return FirstFinisher(others, abandoned, error)
+    return FirstFinisher(others, abandoned, error, rounds)
 
 
-def bound(residual: float, visits: float, each: float) -> float:
-    """The round that gives the outcomes and the residual has its own roundings."""
-    return 1.01 * (residual + (each + 4 * UNIT) * visits)
+def bound(residual: float, visits: float, each: float, terms: int) -> float:
+    """The error of any event, if a round errs by the share `each` of the visits.
+
+    Forming the residual rounds twice, on masses of about the visits and the start. An event is a
+    sum of outcomes, whose mass is about 1 at most, and each passes through `terms` additions.
+    """
+    return 1.01 * (residual + (each + 2 * UNIT) * visits + (terms + 2) * UNIT)
+
+
+def _watcher(report: Report, first: float, target: float) -> Report:
+    """Each round shrinks the residual by much the same factor, so time goes with its logarithm."""
+
+    def watch(norm: float) -> None:
+        if target < first and 0 < norm < first:
+            report(0.95 * min(math.log(norm / first) / math.log(target / first), 1))
+
+    return watch
 
 
 def _round(joint: JointTensor, tensor: Array) -> tuple[list[Array], float, Array]:
@@ -68,25 +96,62 @@ def _round(joint: JointTensor, tensor: Array) -> tuple[list[Array], float, Array
     return others, abandoned, tensor
 
 
-def _correction(joint: JointTensor, residual: Array, goal: float, report: Report) -> Array:
-    """The iteration watches the 2-norm, which is taken to keep its ratio to the sum."""
-    shape, rounds = residual.shape, 0
-    share = goal / total(abs(residual))
+def _correction(
+    joint: JointTensor, residual: Array, norm: float, target: float, watch: Report
+) -> Array:
+    """About the visits from a residual, by one cycle of GMRES."""
+    is_single = residual.size > SINGLE_CELLS and joint.steps < SINGLE_STEPS
+    dtype, attainable = (np.float32, 3e-6) if is_single else (np.float64, 1e-10)
 
-    def less_one_round(vector: Array) -> Array:
-        nonlocal rounds
-        rounds += 1
-        report(1 - math.exp(rounds / 1.5 / math.log(share)))
-        following = _round(joint, vector.reshape(shape).copy())[2].ravel()
-        return np.subtract(vector, following, out=following)
+    def operator(vector: Array) -> Array:
+        visits = joint.preconditioner.visits(vector.reshape(residual.shape))
+        visits -= _round(joint, visits.copy())[2]
+        return visits.ravel()
 
-    operator = LinearOperator((residual.size,) * 2, less_one_round, dtype=float)
-    scale = abs(residual).max()
-    with np.errstate(all="ignore"):
-        found, _ = bicgstab(
-            operator, residual.ravel() / scale, rtol=share / 2, maxiter=MOST_ITERATIONS
-        )
-        if not np.isfinite(found).all():
+    first = np.divide(residual, norm, out=np.empty(residual.shape, dtype)).ravel()
+    most = min(BASIS_VECTORS, max(BASIS_BYTES, 64 * first.size) // first.nbytes)
+    share = max(target / norm, attainable)
+    found = _gmres(operator, first, share, most, lambda left: watch(left * norm))
+    found *= norm
+    return joint.preconditioner.visits(found.reshape(residual.shape))
+
+
+def _gmres(
+    operator: Callable[[Array], Array], first: Array, share: float, most: int, watch: Report
+) -> Array:
+    """The vector that the operator takes to within `share` of `first`, whose norm is 1.
+
+    Unlike scipy's, this makes no temporary vectors, and no product to check its own result. The
+    least residual is 1 / |w|, where w is the left null vector of the Hessenberg matrix with w0 = 1.
+    """
+    axpy = get_blas_funcs("axpy", (first,))
+    basis, hessenberg, null = [first], np.zeros((most + 1, most)), [1.0]
+    for column in range(most):
+        vector = operator(basis[-1])
+        for row, earlier in enumerate(basis):
+            hessenberg[row, column] = overlap = _dot(earlier, vector)
+            vector = axpy(earlier, vector, a=-overlap)
+        hessenberg[column + 1, column] = length = math.sqrt(_dot(vector, vector))
+        if not math.isfinite(length):
             raise endless()
-    found *= scale
-    return np.asarray(found.reshape(shape))
+        if length < 10 * np.finfo(first.dtype).eps:
+            break
+        null.append(-float(hessenberg[: column + 1, column] @ null) / length)
+        watch(left := 1 / math.hypot(*null))
+        if left <= share or column == most - 1:
+            break
+        vector /= length
+        basis.append(vector)
+    size = len(basis)
+    weights = np.linalg.lstsq(hessenberg[: size + 1, :size], np.eye(size + 1)[0], rcond=None)[0]
+    vector[:] = 0
+    for weight, earlier in zip(weights, basis, strict=True):
+        vector = axpy(earlier, vector, a=weight)
+    return vector
+
+
+def _dot(left: Array, right: Array, block: int = 2**16) -> float:
+    """In blocks, since one long sum in single precision would lose its small terms."""
+    return sum(
+        float(left[at : at + block] @ right[at : at + block]) for at in range(0, len(left), block)
+    )

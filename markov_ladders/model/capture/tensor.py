@@ -1,252 +1,34 @@
-"""Pieces that capture each other, followed as one tensor without forming their joint matrix.
-
-The tensor has an axis for each seat, the mover's first. A turn acts on that axis, and moves it to
-the end.
-"""
+"""Pieces that capture each other, followed as one tensor without forming their joint matrix."""
 
 import math
 from collections.abc import Sequence
-from graphlib import TopologicalSorter
-from typing import Any, NamedTuple
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
 
 from ...basics.errors import TooCostly
 from ...basics.progress import task
-from ...chain.hitting_time import HittingTime
-from ...chain.precision import costs
-from ...chain.precision.costs import Cost
 from ...chain.ticks import UNIT
 from ...chain.weighted import Array
-from ..arrivals import NOWHERE
 from .pieces import PieceChain
-
-LEAK = 2.0**-56  # a tangle of extra rolls is followed until less than this share is left
-
-
-class _Edge(NamedTuple):
-    target: int  # a row, or -1 for the goal
-    chance: float
-    site: int
-
-
-class Turn:
-    """One seat's turn. Rows are its positions, and then its states within a turn.
-
-    `others` are the other seats, in the order of their axes.
-    """
-
-    def __init__(self, piece: PieceChain, others: Sequence[PieceChain]) -> None:
-        self._piece, self._others, chain = piece, others, piece.chain
-        self.size, resting = piece.positions, len(piece.sites)
-        self._rows = len(chain) + piece.has_traps
-        row = np.arange(chain.size) + piece.has_traps
-        row[:resting], row[-2], row[-1] = np.arange(resting), -1, resting
-        self._extra: list[list[_Edge]] = [[] for _ in range(self._rows)]
-        self._final: list[list[_Edge]] = [[] for _ in range(self._rows)]
-        chances = (chain.weight.astype(object) / chain.totals[chain.source]).tolist()
-        columns = row[chain.source], row[chain.target], chain.ticks, piece.strikes
-        for chance, source, target, ends, site in zip(
-            chances, *(part.tolist() for part in columns), strict=True
-        ):
-            (self._final if ends else self._extra)[source].append(_Edge(target, chance, site))
-        if piece.has_traps:
-            self._final[resting].append(_Edge(resting, 1.0, NOWHERE))
-        self._victims = [_victims_by_site(other) for other in others]
-        self._groups = [(group, self._laps(group)) for group in _groups(self._extra)]
-        self._tabulate()
-
-    def _tabulate(self) -> None:
-        """The last roll of a turn as two matrices: the edges that strike, and the rest."""
-        self._striking, quiet = np.zeros((2, self._rows, self.size))
-        self._winning, sites = np.zeros(self._rows), {}
-        for row, edges in enumerate(self._final):
-            for edge in edges:
-                if edge.target < 0:
-                    self._winning[row] += edge.chance
-                elif edge.site == NOWHERE:
-                    quiet[row, edge.target] += edge.chance
-                else:
-                    self._striking[row, edge.target] += edge.chance
-                    sites[edge.target] = edge.site
-        self._quiet_rows, self._quiet_targets = (
-            np.flatnonzero(quiet.any(axis=axis)) for axis in (1, 0)
-        )
-        self._quiet = quiet[np.ix_(self._quiet_rows, self._quiet_targets)]
-        self._final_strikes = [_all_at_once(victims, sites) for victims in self._victims]
-
-    @property
-    def cost(self) -> Cost:
-        others = float(math.prod(other.positions for other in self._others))
-        circling = sum(len(group) * laps for group, laps in self._groups)
-        return costs.tensor_turn(
-            self._rows, self.size, others, sum(map(len, self._extra)) + circling
-        )
-
-    @property
-    def error(self) -> float:
-        """The share of its mass by which one turn can be wrong, on a tensor with no negative entry.
-
-        Each rounding errs by at most a unit times the mass that passes through it. Mass passes a
-        product, the strikes and the sums of a row for each extra edge that it takes, and then the
-        sums of the last roll.
-        """
-        chain = self._piece.chain
-        whole = chain.diverted(np.flatnonzero(chain.ticks))
-        steps = HittingTime(whole, np.arange(len(chain)), whole.size - 1).solver.max_expected_steps
-        laps = max((laps for _, laps in self._groups), default=0)
-        targets = [edge.target for edges in self._extra for edge in edges]
-        merging = int(np.bincount(targets, minlength=1).max()) * (laps + 1)
-        striking = sum(len(other.sites) for other in self._others)
-        final = self._rows + int(chain.degree.max())
-        return (steps * (merging + striking + 4) + final) * UNIT + LEAK * bool(laps) * steps
-
-    def _strike(self, others: Array, site: int) -> None:
-        """Send home every other seat that is on a site."""
-        for axis, victims in enumerate(self._victims):
-            seat = others.swapaxes(0, axis)
-            for victim, home in victims.get(site, ()):
-                seat[home] += seat[victim]
-                seat[victim] = 0
-
-    def _carried(self, mass: Array, edge: _Edge) -> Array:
-        carried = np.asarray(mass * edge.chance)
-        self._strike(carried, edge.site)
-        return carried
-
-    def _inner(self, group: list[int]) -> dict[int, list[_Edge]]:
-        return {row: [edge for edge in self._extra[row] if edge.target in group] for row in group}
-
-    def _laps(self, group: list[int]) -> int:
-        """The sweeps of a group of rows that leave little, and let every outcome appear.
-
-        Round a simple circle, striking again changes nothing. So the third sweep stands for all.
-        """
-        inner = self._inner(group)
-        if not any(inner.values()):
-            return 0
-        if all(len(edges) == 1 for edges in inner.values()):
-            return 3
-        left, laps = dict.fromkeys(group, 1.0), 0
-        while sum(left.values()) > LEAK or laps <= (len(self._others) + 1) * len(group):
-            for row in group:
-                mass = left.pop(row, 0.0)
-                for edge in inner[row]:
-                    left[edge.target] = left.get(edge.target, 0.0) + mass * edge.chance
-            laps += 1
-        return laps
-
-    def _circle(self, rows: Array, group: list[int], laps: int) -> None:
-        """Add the mass that comes round again within a group."""
-        inner = self._inner(group)
-        is_simple = all(len(edges) == 1 for edges in inner.values())
-        left = {row: rows[row] for row in group}
-        gained: dict[int, Any] = dict.fromkeys(group, 0)
-        for lap in range(laps):
-            if is_simple and lap == laps - 1:
-                returning = math.prod(edges[0].chance for edges in inner.values())
-                left = {row: mass / (1 - returning) for row, mass in left.items()}
-            for row in group:
-                if (mass := left.pop(row, None)) is None:
-                    continue
-                for edge in inner[row]:
-                    carried = self._carried(mass, edge)
-                    gained[edge.target] += carried
-                    left[edge.target] = (
-                        carried + left[edge.target] if edge.target in left else carried
-                    )
-        for row, mass in gained.items():
-            rows[row] += mass
-
-    def play(self, tensor: Array) -> tuple[Array, Array]:
-        """The others' positions if the mover wins, and if not, the next tensor. Spoils this one."""
-        rest, rows = tensor.shape[1:], tensor
-        if self._rows > self.size:
-            rows = np.concatenate([tensor, np.zeros((self._rows - self.size, *rest))])
-        for group, laps in self._groups:
-            if laps:
-                self._circle(rows, group, laps)
-            for row in group:
-                for edge in self._extra[row]:
-                    if edge.target not in group:
-                        rows[edge.target] += self._carried(rows[row], edge)
-        flat = rows.reshape(self._rows, -1)
-        following = (flat.T @ self._striking).reshape(*rest, self.size)
-        for axis, batches in enumerate(self._final_strikes):
-            seat = np.moveaxis(following, (axis, -1), (0, 1))
-            for victims, homes, targets in batches:
-                seat[homes, targets] += seat[victims, targets]
-                seat[victims, targets] = 0
-        quiet = flat[self._quiet_rows].T @ self._quiet
-        following[..., self._quiet_targets] += quiet.reshape(*rest, -1)
-        near = np.flatnonzero(self._winning)
-        return (self._winning[near] @ flat[near]).reshape(rest), following
-
-    def survival(self, own: Array, after_turn: Array) -> Array:
-        """The chance of not having finished, one step earlier. `after_turn` has the mover last."""
-        earlier, ended = np.zeros_like(own), np.ascontiguousarray(np.moveaxis(after_turn, -1, 0))
-        for source, all_edges in ((own, self._extra), (ended, self._final)):
-            for row, edges in enumerate(all_edges):
-                for edge in (edge for edge in edges if edge.target >= 0):
-                    seen = np.asarray(source[edge.target] * edge.chance)
-                    for axis, victims in enumerate(self._victims):
-                        for victim, home in victims.get(edge.site, ()):
-                            seen.swapaxes(0, axis)[victim] = seen.swapaxes(0, axis)[home]
-                    earlier[row] += seen
-        return earlier
-
-    @property
-    def rows_shape(self) -> tuple[int, ...]:
-        return self._rows, *(other.positions for other in self._others)
-
-
-def _victims_by_site(piece: PieceChain) -> dict[int, list[tuple[int, int]]]:
-    found: dict[int, list[tuple[int, int]]] = {}
-    for position, (site, home) in enumerate(
-        zip(piece.sites.tolist(), piece.home.tolist(), strict=True)
-    ):
-        found.setdefault(site, []).append((position, home))
-    return found
-
-
-def _all_at_once(victims: dict[int, list[tuple[int, int]]], sites: dict[int, int]) -> list[Array]:
-    """Victims, homes and the mover's targets, in batches that name each target once."""
-    batches: dict[int, list[tuple[int, int, int]]] = {}
-    for target, site in sites.items():
-        for batch, (victim, home) in enumerate(victims.get(site, ())):
-            batches.setdefault(batch, []).append((victim, home, target))
-    return [np.array(batch).T for batch in batches.values()]
-
-
-def _groups(extra: list[list[_Edge]]) -> list[list[int]]:
-    """Strongly connected groups of rows, each before those it leads to, and in walking order."""
-    pairs = np.array(
-        [(row, edge.target) for row, edges in enumerate(extra) for edge in edges], dtype=np.int32
-    ).reshape(-1, 2)
-    graph = csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(extra),) * 2)
-    labels = csgraph.connected_components(graph, connection="strong")[1]
-    order = TopologicalSorter[int]()
-    for tail, head in labels[pairs].tolist():
-        order.add(head, *[tail] * (tail != head))
-    groups = (np.flatnonzero(labels == label) for label in order.static_order())
-    return [
-        rows[csgraph.depth_first_order(graph[rows][:, rows], 0)[0]].tolist()
-        if len(rows) > 1
-        else rows.tolist()
-        for rows in groups
-    ]
+from .preconditioner import Preconditioner
+from .turn import Turn
 
 
 class JointTensor:
-    """The turns of all the seats, in playing order."""
+    """The turns of all the seats, in playing order. No piece alone expects more than `steps`."""
 
-    def __init__(self, pieces: Sequence[PieceChain]) -> None:
-        self.pieces = pieces
-        self.turns = [
-            Turn(piece, [*pieces[seat + 1 :], *pieces[:seat]]) for seat, piece in enumerate(pieces)
-        ]
+    def __init__(self, pieces: Sequence[PieceChain], steps: int) -> None:
+        self.pieces, self.steps = pieces, steps
+        seatings = [(*pieces[seat:], *pieces[:seat]) for seat in range(len(pieces))]
+        turns = {seating: Turn(seating[0], seating[1:]) for seating in set(seatings)}
+        self.turns = [turns[seating] for seating in seatings]
         self._can_all_be_out = all(piece.has_traps for piece in pieces)
+
+    @cached_property
+    def preconditioner(self) -> Preconditioner:
+        alone = {turn: turn.alone() for turn in set(self.turns)}
+        return Preconditioner([alone[turn] for turn in self.turns], self.steps)
 
     def play(self, seat: int, tensor: Array) -> tuple[Array, float, Array]:
         """As `Turn.play`, with the mass of games in which everyone is now out taken away."""
@@ -258,6 +40,19 @@ class JointTensor:
                 0,
             )
         return winning, abandoned, following
+
+    def can_always_be_won(self) -> bool:
+        """Whether someone can win from every joint state, by a search backwards from the wins."""
+        winnable, count = [np.zeros(turn.rows_shape) for turn in self.turns], 0
+        states = sum(own.size for own in winnable)
+        with task("Checking that the game always ends") as report:
+            while count < states:
+                later = [own[: turn.size] for turn, own in zip(self.turns, winnable, strict=True)]
+                winnable = list(map(Turn.can_win, self.turns, winnable, later[1:] + later[:1]))
+                if count == (count := sum(map(np.count_nonzero, winnable))):
+                    return False
+                report(count / states)
+        return True
 
     def max_expected_steps(self, step_limit: int) -> int:
         """At most m / (1 - s), if no joint state survives m steps with a chance above s."""

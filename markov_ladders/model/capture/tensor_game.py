@@ -1,7 +1,7 @@
 """Odds and lengths with capture, for games that have too many joint states for a chain."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from ...basics.errors import LimitError, TooCostly, command
-from ...basics.progress import task
+from ...basics.progress import task, track
 from ...chain.distribution.time_distribution import TimeDistribution
 from ...chain.hitting_time import HittingTime
 from ...chain.precision import costs
@@ -19,14 +19,15 @@ from ...chain.precision.costs import Cost
 from ...chain.precision.ladder import Precision, afford
 from ...chain.ticks import UNIT
 from ...chain.weighted import Array
-from .first_finisher import FirstFinisher, first_finisher
+from .first_finisher import LARGEST_ERROR, FirstFinisher, first_finisher
 from .pieces import PieceChain
 from .tensor import JointTensor, endless, total
 
 Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first finishers are these
 
 MOST_DIGITS = 10
-LARGE_CELLS = 5_000_000  # past this, 6 digits are the default, and not 9
+LARGE_CELLS = 5_000_000  # past this, about 7 digits are the default, and not all that floats give
+MEANS_FOLLOWED = 15  # about how many times its mean length a game is followed
 
 
 class _Record(NamedTuple):
@@ -52,25 +53,27 @@ class TensorGame(TimeDistribution):
             hitting.can_reach_goal.all() for hitting in alone
         )
         self._steps = max(hitting.solver.max_expected_steps for hitting in alone)
-        self._most_turns = 200 * self._steps * self._seats
+        self._joints: dict[tuple[PieceChain, ...], JointTensor] = {}
         self._solved: dict[int | None, FirstFinisher] = {}
         # Building a turn takes long on a large board, so the least that it can cost is tried first.
         own = pieces[0].positions
         least = costs.tensor_turn(own, own, costs.as_size(self._cells // own), extra_edges=0)
         afford(f"following {self._size}", least.times(10 * self._seats))
 
+    def _joint_of(self, seats: Iterable[int]) -> JointTensor:
+        pieces = tuple(self._pieces[seat] for seat in seats)
+        if pieces not in self._joints:
+            self._joints[pieces] = JointTensor(pieces, self._steps)
+        return self._joints[pieces]
+
     @cached_property
     def _joint(self) -> JointTensor:
-        return JointTensor(self._pieces)
+        return self._joint_of(range(self._seats))
 
     def cost(self, is_followed: bool) -> Cost:
         """Following the game takes turns in step with its length. Solving takes far fewer."""
-        turns = (
-            16 * self._steps
-            if is_followed
-            else 10 * self._seats * math.sqrt(min(self._steps, 10**6))
-        )
-        return self._joint.turns[0].cost.times(turns)
+        solving = 3 * self._seats * math.sqrt(min(self._steps, 10**4))
+        return self._joint.turns[0].cost.times(16 * self._steps if is_followed else solving)
 
     def _afford(self, precision: Precision, is_followed: bool) -> None:
         if self.can_get_stuck:
@@ -84,7 +87,18 @@ class TensorGame(TimeDistribution):
         precision.afford(f"following {self._size}", self.cost(is_followed))
 
     def afford_search(self, precision: Precision) -> None:
+        """Capture can make a game far longer than any piece's own, so its mean is found first."""
         self._afford(precision, is_followed=True)
+        following = self._joint.turns[0].cost.times(MEANS_FOLLOWED * self._mean_turns)
+        precision.afford(f"following {self._size}", following)
+
+    @cached_property
+    def _mean_turns(self) -> float:
+        return self._seats * first_finisher(self._joint, self._start(), LARGEST_ERROR / 2).rounds
+
+    @property
+    def _most_turns(self) -> int:
+        return math.ceil(200 * max(self._steps * self._seats, self._mean_turns))
 
     def _start(self) -> Array:
         tensor = np.zeros([piece.positions for piece in self._pieces])
@@ -94,7 +108,7 @@ class TensorGame(TimeDistribution):
     def _first(self, precision: Precision) -> FirstFinisher:
         self._afford(precision, is_followed=False)
         if precision.digits not in self._solved:
-            usual = 4e-8 if self._cells > LARGE_CELLS else 1e-10 if self._cells > 30_000 else 0
+            usual = 4e-8 if self._cells > LARGE_CELLS else 0
             tolerance = 10.0 ** -(precision.digits + 2) if precision.digits else usual
             self._solved[precision.digits] = first_finisher(self._joint, self._start(), tolerance)
         return self._solved[precision.digits]
@@ -107,11 +121,13 @@ class TensorGame(TimeDistribution):
             first: FirstFinisher, ahead: tuple[int, ...], seats: list[int], error: float
         ) -> None:
             error += first.error
-            for index, (seat, others) in enumerate(zip(seats, first.others, strict=True)):
+            winners = list(enumerate(zip(seats, first.others, strict=True)))
+            is_long = play_on and not ahead
+            for index, (seat, others) in track(winners, "Playing on") if is_long else winners:
                 found[(*ahead, seat)] = arb(total(others), error)
                 if play_on and (rest := seats[index + 1 :] + seats[:index]):
-                    joint = JointTensor([self._pieces[other] for other in rest])
-                    follow(first_finisher(joint, others, error / 30), (*ahead, seat), rest, error)
+                    second = first_finisher(self._joint_of(rest), others, error / 30)
+                    follow(second, (*ahead, seat), rest, error)
 
         follow(self._first(precision), (), list(range(self._seats)), 0.0)
         return found
@@ -124,11 +140,13 @@ class TensorGame(TimeDistribution):
     def _is_surely_won(self) -> bool:
         """A piece that cannot be trapped finishes, unless the others can keep it back for ever.
 
-        They cannot if each can always spare it. Failing that, a bound on the steps shows it.
+        They cannot if each can always spare it. Failing that, a search shows it.
         """
         if all(piece.has_traps for piece in self._pieces):
             return False
-        return all(piece.can_always_spare for piece in self._pieces) or self._max_expected_steps > 0
+        if all(piece.can_always_spare for piece in self._pieces) or self._joint.can_always_be_won():
+            return True
+        raise endless()
 
     @property
     def sure(self) -> bool:
