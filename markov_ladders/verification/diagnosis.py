@@ -1,25 +1,30 @@
-"""Which mistakes fit a sample: solve each, rank by likelihood times how common it is, then test."""
+"""The search for the mistakes that fit a sample. Estimates only choose which ones are solved."""
 
+import heapq
 import math
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
+import numpy as np
+
 from ..basics.progress import track
-from . import mistakes
+from . import mistakes, screening
 from .faulty_models import FaultyModels
 from .mistakes import Mistake
 from .profile import Profile
+from .ranking import ALIKE, MOST_CAUSES, RARE, Fits, Scored, fitting
+from .rough_capture import RoughCapture
 from .statistics import Sample, combined
 from .verdict import Cause
 
 SINGLE_SECONDS = 60.0  # for the single mistakes
-FURTHER_SECONDS = 3.0  # for slips of typing, and again for pairs
-ALIKE = math.log(30)  # One cause fits clearly better than another if it is 30 times as likely.
-SURE = 0.95  # the share of the probability, among all that fit, that singles a cause out
-RARE = 1e-4  # the weight of a cap at a length that is not round
-MOST_CAUSES = 8
-TESTED = 80  # of the likeliest suspects
+FURTHER_SECONDS = 6.0  # for typos and pairs
+COMMON_PAIRS = 1000
+BATCH = 24  # the typos and pairs that are solved before the search asks whether it may stop
+HOPELESS = 18.0  # the misfit of a moment that is six standard errors out
+ROUGHNESS = 4e-4  # for each game, the log-likelihood by which an estimate of capture may be wrong
 ROUND_CAPS = [10, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150, 200, 250, 300, 500, 1000]
 
 
@@ -27,36 +32,41 @@ class Diagnosis(NamedTuple):
     causes: tuple[Cause, ...]
     conclusive: bool
     tried: int
+    solved: int
     skipped: int  # single mistakes that were past the limit on work
 
 
-class _Scored(NamedTuple):
-    likelihood: float  # its logarithm
-    mistake: Mistake
-    profile: Profile
+class Diagnoser:
+    """It keeps what it solves and estimates, for further samples. That never changes an answer."""
 
-    @property
-    def score(self) -> float:
-        """The logarithm of its probability, but for a constant."""
-        return self.likelihood + math.log(self.mistake.weight)
+    def __init__(self, models: FaultyModels) -> None:
+        self._models, self._screen = models, screening.Screen(models)
+        is_joint = models.seats > 1 and models.compiled.rules.capture
+        self._rough = RoughCapture(models) if is_joint else None
 
+    def diagnose(self, sample: Sample, alpha: float) -> Diagnosis:
+        singles = self._singles(sample)
+        search = _Search(self._rough or self._models, sample, alpha, set(singles))
+        search.solve(search.covered(singles, SINGLE_SECONDS), "Trying each mistake")
+        skipped = len(singles) - len(search.solved)
+        pairs = _pairs(search.scored)
+        search.solve(search.covered(pairs, 0), "Trying pairs")
+        pairs = {pair: parts for pair, parts in pairs.items() if pair not in search.solved}
+        estimates = self._screen.typos, screening.of_pairs(pairs, self._models.expected)
+        screened = search.solve_likeliest(estimates)
+        tried = len(search.solved | screened)
+        if self._rough:
+            rough, search = search, _Search(self._models, sample, alpha, set(singles))
+            skipped += search.confirm(rough.scored)
+        causes, conclusive, _ = search.fits()
+        return Diagnosis(causes, conclusive, tried, len(search.solved), skipped)
 
-def diagnose(models: FaultyModels, sample: Sample, alpha: float) -> Diagnosis:
-    singles = [*models.mistakes(), *mistakes.of_counting(models.unit, models.seats)]
-    if sample.finished:
-        singles += mistakes.of_capping(models.unit, _caps(sample, models.expected))
-    else:
-        singles = [single for single in singles if not single.changes_only_lengths]
-    budget = _Budget(models)
-    affordable = budget.covered(singles, SINGLE_SECONDS)
-    first = _scored(models, sample, affordable, "Trying each mistake")
-    further = budget.covered(mistakes.of_typing(models.compiled.played), FURTHER_SECONDS)
-    every = [each.mistake for each in sorted(first, key=lambda each: -each.score)]
-    further += budget.covered(_joined(product(every[:3], every)), FURTHER_SECONDS / 2)
-    further += budget.covered(_joined(combinations(every[3:], 2)), FURTHER_SECONDS / 2)
-    scored = first + _scored(models, sample, further, "Trying typos and pairs")
-    causes, conclusive = _fitting(scored, set(affordable), sample, alpha)
-    return Diagnosis(causes, conclusive, len(affordable + further), len(singles) - len(affordable))
+    def _singles(self, sample: Sample) -> list[Mistake]:
+        models = self._models
+        singles = [*models.mistakes(), *mistakes.of_counting(models.unit, models.seats)]
+        if sample.finished:
+            return [*singles, *mistakes.of_capping(models.unit, _caps(sample, models.expected))]
+        return [single for single in singles if not single.changes_only_lengths]
 
 
 def _caps(sample: Sample, expected: Profile) -> list[int]:
@@ -66,79 +76,123 @@ def _caps(sample: Sample, expected: Profile) -> list[int]:
     return sample.lengths[-1:].tolist() or [cap for cap in ROUND_CAPS if cap < len(expected.pmf)]
 
 
-class _Budget:
-    """Mistakes that differ only in how the games are recorded share one solve."""
-
-    def __init__(self, models: FaultyModels) -> None:
-        self._models, self._paid = models, {frozenset[object]()}
-
-    def covered(self, candidates: Iterable[Mistake], seconds: float) -> list[Mistake]:
-        """As many as so many seconds cover, the most common first."""
-        chosen = []
-        for candidate in sorted(candidates, key=lambda each: (-each.weight, each.name)):
-            game = self._models.game_of(candidate)
-            cost = 0 if game in self._paid else self._models.seconds(candidate)
-            if cost <= seconds:
-                chosen.append(candidate)
-                self._paid.add(game)
-                seconds -= cost
-        return chosen
-
-
-def _joined(pairs: Iterable[tuple[Mistake, Mistake]]) -> set[Mistake]:
-    return {both for first, second in pairs if (both := first.joined(second))}
-
-
-def _scored(
-    models: FaultyModels, sample: Sample, candidates: list[Mistake], label: str
-) -> list[_Scored]:
-    profiles = ((each, models.profile(each)) for each in track(candidates, label))
-    return [
-        _Scored(sample.log_likelihood(profile), candidate, profile)
-        for candidate, profile in profiles
-        if profile is not None and not profile.same_as(models.expected)
-    ]
-
-
-def _fitting(
-    scored: list[_Scored], singles: set[Mistake], sample: Sample, alpha: float
-) -> tuple[tuple[Cause, ...], bool]:
-    """The causes that pass the tests that the right game failed, and whether one stands out.
-
-    A rival is a plain mistake that is nearly as likely as the best, however rare it is thought to
-    be. Typos and pairs are so many that they count by their probability, all together. One of
-    them will fit almost any few figures, so only a list of lengths can single it out.
-    """
-    ranked = sorted(
-        (each for each in scored if each.likelihood > -math.inf), key=lambda each: -each.score
+def _pairs(singles: list[Scored]) -> dict[Mistake, tuple[Profile, Profile]]:
+    """The three best with any other, and the commonest of the rest, with their parts' profiles."""
+    ranked = sorted(singles, key=lambda each: -each.score)
+    rest = sorted(ranked[3:], key=lambda each: (-each.mistake.weight, each.mistake.name))
+    commonest = heapq.nlargest(
+        COMMON_PAIRS,
+        combinations(rest, 2),
+        key=lambda pair: pair[0].mistake.weight * pair[1].mistake.weight,
     )
-    fits: list[tuple[_Scored, float]] = []
-    for rank, each in enumerate(ranked):
-        is_single = each.mistake in singles
-        is_in_reach = rank < TESTED or (is_single and bool(fits))
-        if is_in_reach and _is_worth_testing(each, [found for found, _ in fits], is_single):
-            pvalue = combined(sample.tests(each.profile))
-            fits += [(each, pvalue)] * (pvalue > alpha)
-    if not fits:
-        return (), False
-    best = fits[0][0]
-    share = 1 / sum(math.exp(each.score - best.score) for each, _ in fits)
-    rivals = [fit for fit in fits[1:] if fit[0].mistake in singles]
-    is_coincidence = best.mistake not in singles and not sample.lengths.size
-    conclusive = share >= SURE and not rivals and not is_coincidence
-    others = [fit for fit in fits[1:] if fit[0].mistake not in singles]
-    kept = [fits[0], *([] if conclusive else rivals + others)][:MOST_CAUSES]
-    kept.sort(key=lambda fit: -fit[0].score)
-    return tuple(Cause(each.mistake.name, each.profile.mean, p) for each, p in kept), conclusive
+    return {
+        both: (first.profile, second.profile)
+        for first, second in (*product(ranked[:3], ranked), *commonest)
+        if (both := first.mistake.joined(second.mistake))
+    }
 
 
-def _is_worth_testing(each: _Scored, fits: list[_Scored], is_single: bool) -> bool:
-    """A pair must add something to the causes that are already known to fit."""
-    if not fits:
+class _Search:
+    """The mistakes that have been solved and scored for one sample."""
+
+    def __init__(
+        self, models: FaultyModels, sample: Sample, alpha: float, singles: set[Mistake]
+    ) -> None:
+        self._models, self._sample, self._alpha, self._singles = models, sample, alpha, singles
+        self._pvalue = cache(lambda profile: combined(sample.tests(profile)))
+        self._paid, self._spent = {frozenset[object]()}, 0.0
+        self.solved: set[Mistake] = set()
+        self.scored: list[Scored] = []
+
+    def fits(self) -> Fits:
+        is_list = bool(self._sample.lengths.size)
+        return fitting(self.scored, self._singles, self._pvalue, self._alpha, is_list)
+
+    def _pays_for(self, suspect: Mistake, until: float) -> bool:
+        """Mistakes that differ only in how the games are recorded share one solve."""
+        game = self._models.game_of(suspect)
+        if game in self._paid:
+            return True
+        if self._spent >= until or (spent := self._spent + self._models.seconds(suspect)) > until:
+            return False
+        self._paid.add(game)
+        self._spent = spent
         return True
-    changes = set(each.mistake.changes)
-    if any(changes >= set(found.mistake.changes) for found in fits):
-        return False
-    if is_single and each.likelihood > fits[0].likelihood - ALIKE and each.mistake.weight > RARE:
-        return True
-    return each.score > fits[0].score - (ALIKE if is_single else 2 * ALIKE)
+
+    def covered(self, suspects: Iterable[Mistake], seconds: float) -> list[Mistake]:
+        """As many as so many seconds cover, the most common first."""
+        until = self._spent + seconds
+        ordered = sorted(suspects, key=lambda each: (-each.weight, each.name))
+        return [suspect for suspect in ordered if self._pays_for(suspect, until)]
+
+    def solve(self, suspects: list[Mistake], label: str) -> None:
+        for suspect in track(suspects, label):
+            self._solve(suspect)
+
+    def _solve(self, suspect: Mistake) -> None:
+        self.solved.add(suspect)
+        profile = self._models.profile(suspect)
+        if profile is not None and not profile.same_as(self._models.expected):
+            self.scored.append(Scored(self._sample.log_likelihood(profile), suspect, profile))
+
+    def solve_likeliest(self, estimates: Iterable[screening.Estimates]) -> set[Mistake]:
+        """Until no other could change the finding. Returns those that their estimates set aside.
+
+        A suspect's hope is the logarithm of its weight, less the misfit of its moments.
+        """
+        hopes, hopeless = {}, set()
+        for each in estimates:
+            for suspect, misfit in zip(each.suspects, each.misfits(self._sample), strict=True):
+                if misfit < HOPELESS:
+                    hopes[suspect] = math.log(suspect.weight) - misfit
+                else:
+                    hopeless.add(suspect)
+        waiting = sorted(hopes, key=lambda suspect: (-hopes[suspect], suspect.name))
+        until, count, least = self._spent + FURTHER_SECONDS, 0, -np.inf
+        for rank, suspect in enumerate(track(waiting, "Trying typos and pairs")):
+            if hopes[suspect] < least:
+                return hopeless | set(waiting[rank:])
+            if self._pays_for(suspect, until):
+                self._solve(suspect)
+                count += 1
+                least = least if count % BATCH else self._least_hope()
+        return hopeless
+
+    def _least_hope(self) -> float:
+        """What a suspect needs to come first, or to cast doubt on a cause that stands out."""
+        _, conclusive, best = self.fits()
+        if best is None:
+            return -math.inf
+        return math.log(best.mistake.weight) - self._sample.room(best.profile) - ALIKE * conclusive
+
+    def confirm(self, estimated: list[Scored]) -> int:
+        """Solve those that could matter, best first. Returns how many singles were too costly."""
+        slack = 1 + ROUGHNESS * self._sample.games
+        ranked = sorted(estimated, key=lambda each: -each.score)
+        ranked = [each for each in ranked if each.likelihood > -math.inf]
+        skipped, fits = 0, Fits()
+        for each in track(ranked, "Solving the likeliest with capture"):
+            is_single = each.mistake in self._singles
+            if fits.best is None:
+                is_needed = each.score + 2 * ALIKE + 10 * slack > ranked[0].score
+                is_needed &= is_single or len(self.solved) < BATCH
+            else:
+                is_needed = _could_matter(each, fits, is_single, slack)
+            if is_needed and self._pays_for(each.mistake, SINGLE_SECONDS):
+                self._solve(each.mistake)
+                fits = self.fits()
+            else:
+                skipped += is_needed and is_single
+        return skipped
+
+
+def _could_matter(each: Scored, fits: Fits, is_single: bool, slack: float) -> bool:
+    """Whether a suspect could come first, be a plain rival, or cast doubt on a lone cause."""
+    assert fits.best is not None
+    if is_single and each.mistake.weight > RARE:
+        is_rival = each.likelihood + slack > fits.best.likelihood - ALIKE
+        if is_rival and len(fits.causes) < MOST_CAUSES:
+            return True
+    adds_nothing = set(each.mistake.changes) >= set(fits.best.mistake.changes)
+    margin = ALIKE if fits.conclusive and not adds_nothing else 0
+    return each.score + slack * (not adds_nothing) > fits.best.score - margin

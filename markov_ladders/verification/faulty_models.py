@@ -86,12 +86,20 @@ class FaultyModels(FaultyGames):
         squares = table.board.squares - len(table.board.jumps)
         states = squares * (changes.get("streak_limit", rules.streak_limit) or 1)
         times = len(self.expected.pmf) * (self.seats if self.unit == "rounds" else 1)
-        joint = changes.get("capture", rules.capture) or changes.get("unit", self.unit) == "rolls"
-        if self.seats > 1 and joint:
+        if self.seats > 1 and self._is_joint(changes):
             states, times = states * squares ** (self.seats - 1) * self.seats, times // self.seats
         tallies = 300 if self.seats > 1 and "counted" in changes else 1
         solving = float_pmf.seconds(states, states * len(table.throws), times // self.seats)
         return tallies * solving + self._building_seconds
+
+    def _is_joint(self, changes: dict[Any, Any]) -> bool:
+        captures = changes.get("capture", self._rules.capture)
+        return bool(captures or changes.get("unit", self.unit) == "rolls")
+
+    @property
+    def _most(self) -> int:
+        """A game that can last longer is not taken for the right one."""
+        return 16 * len(self.expected.pmf) + 2_000
 
     @cached_property
     def _building_seconds(self) -> float:
@@ -119,7 +127,7 @@ class FaultyModels(FaultyGames):
         return found.capped(*changes["cap"]) if "cap" in changes else found
 
     def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
-        game, most = self.game(suspect), 16 * len(self.expected.pmf) + 2_000
+        game, most = self.game(suspect), self._most
         try:
             unit, counted = changes.get("unit", self.unit), changes.get("counted")
             return None if game is None else profile(game, self.seats, unit, most, counted)

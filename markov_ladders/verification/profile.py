@@ -19,6 +19,7 @@ class Profile:
 
     pmf: Array
     wins: Array
+    turns: Array | None = None  # the pmf of all the players' turns, from which those came
 
     @cached_property
     def finish(self) -> float:
@@ -38,7 +39,7 @@ class Profile:
         return float(np.sqrt(self.shares @ (np.arange(len(self.pmf)) - self.mean) ** 2))
 
     def shifted(self, by: int) -> "Profile":
-        return replace(self, pmf=np.pad(self.pmf, (max(by, 0), 0))[max(-by, 0) :])
+        return replace(self, pmf=np.append(np.zeros(max(by, 0)), self.pmf[max(-by, 0) :]))
 
     def capped(self, at: int, kept: bool) -> "Profile":
         """Longer games count as `at` if they are kept, and otherwise as unfinished."""
@@ -67,7 +68,12 @@ def profile(
     turns = pmf
     if seats > 1 and clock == "rolls":
         turns = length_distribution(game, starts, "turns", "first", AccuracyRequest()).masses(most)
+    found = of_turns(turns, seats, unit)
+    return replace(found, pmf=pmf) if unit == "rolls" else found
+
+
+def of_turns(turns: Array, seats: int, unit: str) -> Profile:
+    """In rounds if that is the unit, and otherwise in turns."""
     rounds = by_round(turns, seats)
-    if unit == "rounds":
-        pmf = np.append(0, rounds.sum(axis=1))
-    return Profile(pmf, wins=rounds.sum(axis=0))
+    pmf = np.append(0, rounds.sum(axis=1)) if unit == "rounds" else turns
+    return Profile(pmf, rounds.sum(axis=0), turns)

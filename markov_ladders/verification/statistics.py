@@ -8,9 +8,10 @@ so it is doubled: whoever counts false alarms over many seeds should see them st
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, xlogy
+from scipy.special import ndtri, rel_entr, xlogy
 
 from ..chain.distribution.float_pmf import FLOOR
 from ..chain.weighted import Array
@@ -24,6 +25,7 @@ PROOFS = ("possible", "replay", "summary")  # They never raise a false alarm, so
 CUTS = np.concatenate(
     [4.0 ** -np.arange(8, 2, -1), np.arange(1, 16) / 16, 1 - 4.0 ** -np.arange(3, 9)]
 )
+BINS = np.array([0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.93])  # Games differ most in their shortest.
 
 
 def sharing(tests: Sequence[Check]) -> int:
@@ -33,6 +35,14 @@ def sharing(tests: Sequence[Check]) -> int:
 
 def combined(tests: Sequence[Check]) -> float:
     return min(sharing(tests) * min(test.pvalue for test in tests), 1.0)
+
+
+class Moments(NamedTuple):
+    """A sample's mean and standard deviation, their covariance, and the mean's rounding."""
+
+    values: Array
+    covariance: Array
+    rounding: float = 0.0
 
 
 class Sample:
@@ -54,6 +64,35 @@ class Sample:
     @cached_property
     def total(self) -> float:
         return float(self.lengths @ self.counts)
+
+    @cached_property
+    def moments(self) -> Moments | None:
+        """Of a summary, only the mean."""
+        if self.summary and (mean := self.summary.figures.get("mean")):
+            rounding = (mean.high - mean.low) / 2
+            return Moments(np.array([mean.value, np.nan]), np.zeros((2, 2)), rounding)
+        if self.summary or self.lengths.size < 2:
+            return None
+        average = self.total / self.finished
+        gaps = self.lengths - average
+        sd = math.sqrt(self.counts @ gaps**2 / self.finished)
+        influences = np.array([gaps, (gaps**2 - sd**2) / (2 * sd)])
+        covariance = influences * self.counts @ influences.T / self.finished**2
+        return Moments(np.array([average, sd]), covariance)
+
+    def room(self, fitting: Profile) -> float:
+        """About the most log-likelihood that another game could gain on one that fits.
+
+        It is what the sample's own shares would gain, in a few bins of lengths and by winner.
+        """
+        if self.summary:
+            return -self.log_likelihood(fitting)
+        if self.unfinished or not self.finished:
+            return math.inf
+        bins = np.searchsorted(BINS, fitting.shares.cumsum())
+        tallies = [(np.bincount(bins, self._histogram(fitting)), np.bincount(bins, fitting.shares))]
+        tallies += [(self.wins, fitting.wins / fitting.wins.sum())] * self.has_winners
+        return float(sum(rel_entr(seen, shares * seen.sum()).sum() for seen, shares in tallies))
 
     @property
     def has_winners(self) -> bool:

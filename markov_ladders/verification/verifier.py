@@ -3,7 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from threadpoolctl import threadpool_limits
+import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ..basics import limits
 from ..basics.errors import InputError, option, quote
@@ -15,7 +16,7 @@ from ..queries.length import length
 from ..queries.omissions import Omissions
 from ..readers.results.evidence import FIGURES, NOBODY, Evidence
 from . import summaries
-from .diagnosis import diagnose
+from .diagnosis import Diagnoser
 from .faulty_models import FaultyModels
 from .profile import Profile, profile
 from .replay import Replay
@@ -34,6 +35,7 @@ class Verifier:
         self._length = length(compiled, self._starts, unit, "first", AccuracyRequest(exact=False))
         self._expected = profile(compiled, seats, unit, limits.LISTED_LENGTHS)
         self._models = FaultyModels(compiled, seats, unit, self._expected)
+        self._diagnoser = Diagnoser(self._models)
 
     def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
         """If `search`, a failure is followed by the search for its cause."""
@@ -50,10 +52,11 @@ class Verifier:
         found = replace(found, notes=self._remarks(sample) if is_wrong else ())
         if not (is_wrong and search):
             return found
-        causes, conclusive, tried, skipped = diagnose(self._models, sample, alpha)
+        causes, conclusive, tried, solved, skipped = self._diagnoser.diagnose(sample, alpha)
         notes = [
             *found.notes,
-            f"{tried:,} mistakes and pairs of mistakes were solved and compared.",
+            f"{tried:,} mistakes and pairs of mistakes were compared, "
+            f"and {solved:,} of them were solved in full.",
         ]
         if skipped:
             notes.append(f"{skipped:,} rarer single mistakes were past the limit on work.")
@@ -161,12 +164,13 @@ class Verifiers:
     def __init__(self, compiled: CompiledGame) -> None:
         self._compiled = compiled
         self._verifiers: dict[tuple[int, str], Verifier] = {}
+        self._threads = ThreadpoolController()
 
     def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
         seats = _seats(evidence)
         key = seats, evidence.unit or ("turns" if seats == 1 else "rounds")
         # Thousands of small matrices: on a busy machine, threads spend most of the time waiting.
-        with threadpool_limits(1):
+        with self._threads.limit(limits=1), np.errstate(all="ignore"):
             if key not in self._verifiers:
                 self._verifiers = dict(list(self._verifiers.items())[-3:])
                 self._verifiers[key] = Verifier(self._compiled, *key)
