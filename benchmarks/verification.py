@@ -6,19 +6,17 @@ Samples come from the move-by-move simulator, playing a game with the mistake in
 """
 
 import random
-import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from markov_ladders import load
+from markov_ladders.queries.compiled import Subject
+from markov_ladders.queries.simulating import batches
 from markov_ladders.readers.results.evidence import Evidence, Rounded, Summary
-from markov_ladders.simulation import batches
 from markov_ladders.verification.statistics import Sample, combined
 from markov_ladders.verification.verdict import Verdict
 from markov_ladders.verification.verifier import Verifier
@@ -61,7 +59,7 @@ def playing(change: Callable[[np.ndarray], np.ndarray] = np.asarray, **changes: 
 def counting_jumps(seed: int) -> np.ndarray:
     """Turns, and one more for each roll that does not end where it lands."""
     found = []
-    for games, log in batches(GAME._compiled, [0], GAMES, seed, log=True):
+    for games, log in batches(Subject(GAME._compiled, (0,)), GAMES, seed, is_logged=True):
         jumped = log.after != 100 - abs(100 - log.before - log.faces[:, 0])
         found.append(games.turns + np.bincount(log.game - log.game[0], jumped))
     return np.concatenate(found)
@@ -135,19 +133,7 @@ def diagnoses(verifier: Verifier, seeds: int = 3) -> None:
         print(f"| {family} | {len(scores[family])} | {' | '.join(shares)} |")
 
 
-def speed() -> None:
-    began = time.perf_counter()
-    lengths = GAME.replace(overshoot="win").simulate(1_000_000).turns
-    print(f"\nA million games were simulated in {time.perf_counter() - began:.1f} s.")
-    with tempfile.TemporaryDirectory() as folder:
-        np.savetxt(path := Path(folder, "lengths.txt"), lengths, fmt="%d")
-        began = time.perf_counter()
-        cause = GAME.verify(path).causes[0].name
-    print(f"They were read and diagnosed ({cause}) in {time.perf_counter() - began:.1f} s.")
-
-
 if __name__ == "__main__":
     shared = Verifier(GAME._compiled, 1, "turns")
     false_alarms(shared)
     diagnoses(shared)
-    speed()

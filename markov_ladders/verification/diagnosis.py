@@ -21,6 +21,7 @@ from .verdict import Cause
 
 SINGLE_SECONDS = 60.0  # for the single mistakes
 FURTHER_SECONDS = 6.0  # for typos and pairs
+SLOW_SECONDS = 0.02  # A game with capture that takes longer is estimated before it is solved.
 COMMON_PAIRS = 1000
 BATCH = 24  # the typos and pairs that are solved before the search asks whether it may stop
 HOPELESS = 18.0  # the misfit of a moment that is six standard errors out
@@ -42,7 +43,8 @@ class Diagnoser:
     def __init__(self, models: FaultyModels) -> None:
         self._models, self._screen = models, screening.Screen(models)
         is_joint = models.seats > 1 and models.compiled.rules.capture
-        self._rough = RoughCapture(models) if is_joint else None
+        is_slow = is_joint and models.seconds(mistakes.NONE) > SLOW_SECONDS
+        self._rough = RoughCapture(models) if is_slow else None
 
     def diagnose(self, sample: Sample, alpha: float) -> Diagnosis:
         singles = self._singles(sample)

@@ -44,6 +44,9 @@ def mistake(name: str, weight: float, **changes: object) -> Mistake:
     return Mistake(name, weight, tuple(changes.items()))
 
 
+NONE = mistake("all is right", 1)
+NO_CAPTURE = mistake("no piece is ever captured", 0.02, capture=False)
+
 _OVERSHOOT = {
     "bounce": "too high a roll bounces back",
     "stay": "too high a roll stays put",
@@ -90,7 +93,7 @@ def _house_rules(rules: Rules, seats: int) -> Iterator[Mistake]:
     yield from _entries()
     if seats > 1:
         yield mistake("landing on a piece sends it back", 0.004, capture=True)
-        yield mistake("no piece is ever captured", 0.02, capture=False)
+        yield NO_CAPTURE
 
 
 def _chances(rules: Rules) -> Iterator[Mistake]:

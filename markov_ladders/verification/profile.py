@@ -49,6 +49,8 @@ class Profile:
         return replace(self, pmf=pmf)
 
     def same_as(self, other: "Profile") -> bool:
+        if abs(self.mean - other.mean) > 1e-9 * self.mean:
+            return False
         figures = [(each.finish, each.mean, each.sd, *each.wins) for each in (self, other)]
         return all(abs(a - b) <= 1e-9 * abs(a) for a, b in zip(*figures, strict=True))
 

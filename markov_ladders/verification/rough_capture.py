@@ -13,10 +13,10 @@ import numpy as np
 from ..basics.errors import InputError
 from ..chain.weighted import Array
 from .faulty_models import FaultyModels
-from .mistakes import Mistake, mistake
+from .mistakes import NO_CAPTURE, Mistake
 from .profile import Profile, of_turns, profile
 
-_NO_CAPTURE = mistake("no piece is ever captured", 1, capture=False)
+LEAST_HAZARD = 1e-9  # Capture can make a game last as long as none does without it.
 
 
 class RoughCapture(FaultyModels):
@@ -29,7 +29,7 @@ class RoughCapture(FaultyModels):
     @cached_property
     def _factors(self) -> Array:
         """By turn, as far as both games are well known."""
-        game = self.game(_NO_CAPTURE)
+        game = self.game(NO_CAPTURE)
         assert game is not None
         assert self.expected.turns is not None
         both = self.expected.turns, profile(game, self.seats, "turns", 100 * self._most).pmf
@@ -40,7 +40,7 @@ class RoughCapture(FaultyModels):
         )
 
     def _solve(self, suspect: Mistake, changes: dict[Any, Any]) -> Profile | None:
-        game = self.game(suspect.joined(_NO_CAPTURE) or suspect)
+        game = self.game(suspect.joined(NO_CAPTURE) or suspect)
         if game is None or "counted" in changes:
             return None
         unit = changes.get("unit", self.unit)
@@ -58,7 +58,9 @@ class RoughCapture(FaultyModels):
 
     def _with_capture(self, turns: Array) -> Array:
         factors = self._factors[np.arange(len(turns)).clip(max=len(self._factors) - 1)]
-        hazards = np.minimum(_hazards(turns) * factors, 1)
+        hazards = np.clip(
+            _hazards(turns) * factors, LEAST_HAZARD * (turns.cumsum() > 0), 1 - LEAST_HAZARD
+        )
         return np.asarray(hazards * np.append(1, np.cumprod(1 - hazards)[:-1]))
 
 

@@ -1,6 +1,7 @@
 """Upper bounds on tail chances that hold for any number of games. None leans on a limit theorem."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -37,11 +38,15 @@ def chernoff(values: Array, shares: Array, games: int, average: float, side: int
     if gap > centred.max() * (1 + 1e-9):
         return games * FLOOR
     tilts = gap / variance * np.geomspace(1e-3, 1e3, 121)
-    with np.errstate(over="ignore", divide="ignore"):
-        exponents = [
-            np.log1p(max(shares @ np.expm1(t * centred), -1 + 1e-9)) - t * gap for t in tilts
-        ]
-    return min(math.exp(games * min(*exponents, 0)) + games * FLOOR, 1.0)
+
+    def exponent(at: int) -> float:
+        """It is convex, and every tilt gives a bound."""
+        with np.errstate(over="ignore"):
+            growth = shares @ np.expm1(tilts[at] * centred)
+        return float(np.log1p(max(growth, -1 + 1e-9)) - tilts[at] * gap)
+
+    best = bisect(range(len(tilts) - 1), False, key=lambda at: exponent(at + 1) >= exponent(at))
+    return min(math.exp(games * min(exponent(best), 0)) + games * FLOOR, 1.0)
 
 
 class Total:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -35,7 +36,10 @@ class Verifier:
         self._length = length(compiled, self._starts, unit, "first", AccuracyRequest(exact=False))
         self._expected = profile(compiled, seats, unit, limits.LISTED_LENGTHS)
         self._models = FaultyModels(compiled, seats, unit, self._expected)
-        self._diagnoser = Diagnoser(self._models)
+
+    @cached_property
+    def _diagnoser(self) -> Diagnoser:
+        return Diagnoser(self._models)
 
     def verdict(self, evidence: Evidence, alpha: float, search: bool = True) -> Verdict:
         """If `search`, a failure is followed by the search for its cause."""
@@ -56,7 +60,7 @@ class Verifier:
         notes = [
             *found.notes,
             f"{tried:,} mistakes and pairs of mistakes were compared, "
-            f"and {solved:,} of them were solved in full.",
+            f"with {solved:,} of them solved in full.",
         ]
         if skipped:
             notes.append(f"{skipped:,} rarer single mistakes were past the limit on work.")
