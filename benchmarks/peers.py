@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,39 @@ module order
   [roll2] t!={goal} -> true;
 endmodule
 """
+
+
+def capture_model(game: Game, players: int) -> str:
+    """The game with capture, roll by roll, for a d6 whose six rolls again. It stops at a win."""
+    rest, last, seats = _rolls(game)[0], game.board.squares, range(1, players + 1)
+    lines = ["dtmc", "module game", f"mover : [1..{players}] init 1;"]
+    lines += [f"p{seat} : [0..{last}] init 0;" for seat in seats]
+    playing = " & ".join(f"p{seat}<{last}" for seat in seats)
+    for seat, square in product(seats, range(last)):
+        updates = [
+            f"1/6:(p{seat}'={to}) & (mover'={seat if face == 6 else seat % players + 1})"
+            + "".join(
+                f" & (p{other}'=p{other}={to} ? 0 : p{other})" for other in seats if other != seat
+            )
+            for face, to in enumerate(rest[square].tolist(), start=1)
+        ]
+        lines.append(f"[] p{seat}={square} & mover={seat} & {playing} -> {' + '.join(updates)};")
+    return "\n".join([*lines, "endmodule", f'label "finished" = p1={last};'])
+
+
+def storm_sound_win(game: Game, players: int, precision: float) -> float:
+    """Seat 1's chance alone, by a method whose error is bounded."""
+    import stormpy
+
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "game.prism")).write_text(capture_model(game, players))
+        parsed = stormpy.parse_prism_program(path, simplify=False)
+    asked = stormpy.parse_property('P=? [F "finished"]', parsed)
+    model = stormpy.build_model(parsed, asked)
+    settings = stormpy.environments.sound()
+    settings.solver().native().precision = stormpy.Rational(precision)
+    result = stormpy.model_checking(model, asked, only_initial_states=True, environment=settings)
+    return float(result[model.initial_states[0]])
 
 
 def _storm(program: str, question: str, solver: str) -> Callable[[], tuple[object, float]]:

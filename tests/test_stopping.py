@@ -105,7 +105,7 @@ def test_an_abort_in_flint_is_a_message_and_status_2(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
-@pytest.mark.parametrize("megabytes", [60, 200, 700])
+@pytest.mark.parametrize("megabytes", [60, 250, 400, 700])
 def test_running_out_of_memory_is_a_message_and_status_2(megabytes):
     import resource
 

@@ -20,6 +20,7 @@ from .endings import (
     NO_MEMORY,
     is_closed_pipe,
     is_out_of_memory,
+    prepare_for_a_memory_cap,
 )
 from .help import GroupedCommand
 
@@ -87,6 +88,7 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Callable[..., Non
 def _guarded() -> Iterator[None]:
     """Whatever the user or the system does, a run ends with a message and a status."""
     try:
+        prepare_for_a_memory_cap()
         with streams.notes_printed():
             yield
         sys.stdout.flush()

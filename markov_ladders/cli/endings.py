@@ -1,11 +1,14 @@
 """The ways in which a run can end badly."""
 
 import errno
+import os
 import re
 import sys
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
-NO_MEMORY = "There is not enough memory for this. Use a smaller board, or fewer players."
+LEAST_MEMORY, ROOMY_MEMORY = 350 * 2**20, 4 * 2**30  # of address space
+LESS_MEMORY = "Use a smaller board, or fewer players."
+NO_MEMORY = f"There is not enough memory for this. {LESS_MEMORY}"
 _SIGNS_OF_NO_MEMORY = re.compile(
     "allocat|malloc|enough memory|out of memory|map segment|map zero-fill|start new thread"
     "|without setting an exception|without exception set",
@@ -21,6 +24,25 @@ def is_out_of_memory(error: BaseException | None) -> bool:
             return True
         error = error.__cause__ or error.__context__
     return False
+
+
+def prepare_for_a_memory_cap() -> None:
+    """OpenBLAS waits for ever for a buffer that it cannot get, so it gets its buffers first."""
+    if sys.platform != "linux":
+        return
+    import resource
+
+    if (cap := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY:
+        return
+    if cap < LEAST_MEMORY:
+        raise MemoryError
+    if cap < ROOMY_MEMORY:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        import numpy as np
+        from scipy.linalg import blas
+
+        square = np.ones((256, 256))
+        blas.dgemm(1.0, square @ square, square)
 
 
 def is_closed_pipe(error: OSError) -> bool:

@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 from ..basics.files import drafts_told_to
 from ..basics.progress import watched_by
 from .bars import REFRESH_SECONDS, Line, Progress, Tasks
-from .endings import BAD_INPUT, INTERRUPTED, NO_MEMORY, is_out_of_memory
+from .endings import BAD_INPUT, INTERRUPTED, LESS_MEMORY, NO_MEMORY, is_out_of_memory
 
 PR_SET_PDEATHSIG = 1
 
@@ -124,7 +124,8 @@ class _Parent:
             signal.raise_signal(stopped_by)
         if self._status is None:
             how = signal.strsignal(-ending) if ending < 0 else f"status {ending}"
-            _say(f"Error: The work ended abruptly ({how}). The likely cause: {NO_MEMORY}")
+            cause = f"Most likely there is not enough memory for it. {LESS_MEMORY}"
+            _say(f"Error: The work ended abruptly ({how}). {cause}")
         sys.exit(BAD_INPUT if self._status is None else self._status)
 
 
