@@ -1,20 +1,39 @@
 """Large integers from their residues modulo many primes, by the Chinese remainder theorem."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
-from flint import fmpz
+from flint import fmpz, fmpz_poly, nmod_poly
 
-from ..basics.progress import task
+from ..basics.progress import task, track
 from .precision.costs import PRIME_BITS
 from .weighted import Array
+
+FEWEST_IN_A_GROUP = 16
 
 
 def primes() -> Iterator[int]:
     """Each is just below 2^62, so that it fits a machine word."""
     return (odd for odd in count(2**PRIME_BITS - 1, -2) if fmpz(odd).is_prime())
+
+
+def reductions(poly: fmpz_poly, moduli: Sequence[int]) -> Iterator[nmod_poly]:
+    """The polynomial modulo each prime.
+
+    Long coefficients are first reduced modulo the product of a group, which is far quicker.
+    """
+    size = abs(poly.height_bits()) // PRIME_BITS // 4
+    if size < FEWEST_IN_A_GROUP:
+        yield from (nmod_poly(poly, prime) for prime in moduli)
+        return
+    coefficients = poly.coeffs()
+    for first in range(0, len(moduli), size):
+        group = moduli[first : first + size]
+        product = fmpz(math.prod(group))
+        yield from reductions(fmpz_poly([each % product for each in coefficients]), group)
 
 
 def from_residues(
@@ -40,7 +59,7 @@ class Remainders:
     def __init__(self, moduli: Sequence[int]) -> None:
         level = list(map(fmpz, moduli))
         self._levels: list[list[tuple[fmpz, fmpz, fmpz]]] = []
-        while len(level) > 1:
+        for _ in track(range((len(level) - 1).bit_length()), "Pairing the primes"):
             pairs = list(zip(level[::2], level[1::2], strict=False))
             self._levels.append([(low, high, pow(low, -1, high)) for low, high in pairs])
             level = [low * high for low, high in pairs] + level[2 * len(pairs) :]
@@ -48,7 +67,7 @@ class Remainders:
 
     def combine(self, residues: list[Any]) -> Any:
         """The value nearest to zero. Each residue may be an array of them."""
-        for level in self._levels:
+        for level in track(self._levels, "Joining the residues"):
             pairs = zip(residues[::2], residues[1::2], level, strict=False)
             joined = [
                 first + (second - first) * inverse % high * low

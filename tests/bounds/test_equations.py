@@ -19,8 +19,9 @@ from markov_ladders.chain.linear.vectors import Vector
 from markov_ladders.chain.modular import from_residues
 from markov_ladders.chain.precision.balls import give_or_take, to_number
 from markov_ladders.chain.precision.ladder import Precision, run
-from markov_ladders.chain.race.hadamard_product import _annihilator, _Residues
 from markov_ladders.chain.race.outcomes import Race
+from markov_ladders.chain.race.recurrence import annihilator
+from markov_ladders.chain.race.residues import Residues
 
 from . import chain_of, inside, waiting
 
@@ -141,10 +142,10 @@ def test_enough_primes_are_taken_for_a_race_with_long_weights(means):
 )
 def test_enough_primes_are_taken_for_the_mean_of_a_constant(weight, constant):
     own = generating_function(chain_of([(0, 1), (1, weight)]), [0])
-    residues, bits = _Residues(fmpz_poly([1, -1]), own, terms=1), constant.ceil().bit_length()
+    residues, bits = Residues(fmpz_poly([1, -1]), own, terms=1), constant.ceil().bit_length()
     assert residues.total(fmpq_poly([constant]), own.numerators[0], bits) == constant
 
 
 def test_enough_primes_are_taken_for_the_binomials_in_a_recurrence():
     """With the root 1 that is always added there are 16 roots, and so 136 pairs of them."""
-    assert _annihilator(fmpz_poly([1, -1]) ** 15, 2) == fmpz_poly([1, -1]) ** 136
+    assert annihilator(fmpz_poly([1, -1]) ** 15, 2) == fmpz_poly([1, -1]) ** 136

@@ -1,14 +1,18 @@
 """The distribution of a length of time, and the searches for its quantiles and its mode."""
 
+import math
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from functools import partial
 
 from flint import arb, fmpq
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, TooCostly
 from ..precision.balls import Real, at_least, sign
 from ..precision.ladder import Precision, decide, run
 from ..weighted import Array
+
+BISECTED = 2**32  # A search over more times than this interpolates too.
 
 
 class TimeDistribution(ABC):
@@ -80,11 +84,34 @@ class TimeDistribution(ABC):
             return None
         low, high = self.shortest - 1, self.shortest
         while not reached(high):
-            low, high = high, high + 1 + high // 8 if high < 10**5 else 8 * high
+            leap = high << max(3, high.bit_length() // 8)
+            low, high = high, high + 1 + high // 8 if high < 10**5 else leap
         while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if reached(middle) else (middle, high)
+            for time in self._probes(low, high, share, budget):
+                if low < time < high:
+                    low, high = (low, time) if reached(time) else (time, high)
         return high
+
+    def _probes(self, low: int, high: int, share: fmpq, budget: float) -> list[int]:
+        """Times to try: the middle, and first both sides of where a straight cdf would reach it.
+
+        A smooth cdf is then bracketed to twice as many digits. Nothing rests on the guess.
+        """
+        if high > 8 * low > BISECTED:
+            return [math.isqrt(low * high)]
+        width, middle = high - low, (low + high) // 2
+        margin = 16 * width**2 // high + 1
+
+        def interpolated(precision: Precision) -> int | None:
+            below, above = (arb(self.cdf(time, precision)) for time in (low, high))
+            ahead = (share - below) / (above - below) * width
+            return int(ahead.mid().floor().fmpz()) if ahead.rad() < margin else None
+
+        if width > max(BISECTED, 8 * margin):
+            with suppress(TooCostly):
+                guess = low + decide(interpolated, budget)
+                return [guess - 2 * margin, guess + 2 * margin, middle]
+        return [middle]
 
     def _reached(self, time: int, share: fmpq, precision: Precision) -> bool | None:
         if 2 * share <= 1:

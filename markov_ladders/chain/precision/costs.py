@@ -139,11 +139,15 @@ def polynomial_block(poles: int, period: int, is_single_time: bool) -> float:
     return (1 + poles) * (2e-5 if is_single_time else 3e-4 * period)
 
 
-def hadamard_product(terms: int, term_bits: float, degree: int, resultant_bits: float) -> Cost:
-    """One sum: a product of long polynomials, and then a little work for each prime."""
+def hadamard_product(
+    terms: float, term_bits: float, degree: int, resultant_bits: float, rivals: int
+) -> Cost:
+    """One sum: a product of long polynomials, and then a remainder of it for each prime."""
     primes, total_bits = resultant_bits / PRIME_BITS, terms * term_bits
-    seconds = 2e-4 + 2e-8 * total_bits + primes * (1e-5 + degree * (3e-7 + 2e-11 * term_bits))
-    return Cost(seconds, 3 * total_bits + 50 * primes * degree)
+    remainder_bits = term_bits if rivals == 1 else resultant_bits / 10
+    each_prime = 1e-5 + degree * (5e-7 + 1.5e-11 * remainder_bits)
+    seconds = 1e-4 + 3e-8 * total_bits * rivals + primes * each_prime
+    return Cost(seconds, (2 + rivals**2) * total_bits + 50 * primes * degree)
 
 
 # Work outside this package
@@ -154,6 +158,15 @@ def tensor_turn(rows: int, positions: int, others: float, extra_edges: int) -> C
     cells = rows * others
     each = 2e-9 + 2e-11 * positions + 1.5e-9 * extra_edges / rows
     return Cost(cells * each + 1e-4 + 1.5e-5 * extra_edges, 8 * 14 * cells)
+
+
+def tensor_solve(turn: Cost, seats: int, cells: int, steps: int) -> Cost:
+    """GMRES on a joint tensor, if a piece alone expects so many steps.
+
+    With the preconditioner a round takes about twice as long. Then it meets each earlier round.
+    """
+    rounds = min(3 * math.sqrt(as_size(steps)), 250)
+    return Cost(rounds * (2 * seats * turn.seconds + 7e-10 * rounds * cells), turn.bytes)
 
 
 def simulation(games: int, batch: int, steps: float, is_logged: bool, is_kept: bool) -> Cost:

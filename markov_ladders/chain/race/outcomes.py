@@ -38,6 +38,17 @@ def leads(walkers: Sequence[Walker], seat: int, last: bool = False) -> Any:
     return reduce(mul, factors) if factors else 1
 
 
+def _by_count(walkers: Sequence[Walker], seat: int) -> list[Any]:
+    """The chances that 0, 1, 2... rivals are ahead of a seat which finishes now."""
+    (ahead, behind), *others = _rivals(walkers, seat)
+    by_count = [behind, ahead]
+    for ahead, behind in others:
+        stay = [chance * behind for chance in by_count]
+        drop = [chance * ahead for chance in by_count]
+        by_count = [stay[0], *map(add, stay[1:], drop), drop[-1]]
+    return by_count
+
+
 def either(chances: Sequence[Real], complements: Sequence[Real]) -> Real:
     """The chance of any of some independent events, as a sum in which nothing cancels."""
     return sum(math.prod(complements[:index], start=chance) for index, chance in enumerate(chances))
@@ -52,41 +63,53 @@ class Race:
     def __init__(self, passage: FirstPassage, starts: Sequence[int]) -> None:
         self.passage, self.hitting, self.starts = passage, passage.hitting, list(starts)
         self.seats = range(len(starts))
-        self._sums: dict[tuple[int, int], InfiniteSum] = {}
+        self._sums: dict[tuple[int, int, bool], InfiniteSum] = {}
 
-    def _method(self, power: int, precision: Precision) -> InfiniteSum:
+    def _method(self, power: int, is_nested: bool, precision: Precision) -> InfiniteSum:
         passage, steps = self.passage, self.hitting.solver.max_expected_steps
         if precision.exact:
-            return HadamardSum(passage.function(precision), self.starts, power, steps)
+            return HadamardSum(passage.function(precision), self.starts, power, steps, is_nested)
         if passage.is_long(precision):
             return PiecewiseSum(passage.closed_form(precision), self.starts, steps, precision)
         return TruncatedSum(self.starts, *passage.followed_out(set(self.starts), precision), steps)
 
     @contextmanager
     def _summing(
-        self, precision: Precision, products: int, totals: int, power: int = 0
+        self,
+        precision: Precision,
+        products: int,
+        totals: int,
+        power: int = 0,
+        is_nested: bool = False,
     ) -> Iterator[tuple[InfiniteSum, list[Walker]]]:
-        key = precision.bits, power * precision.exact
+        key = precision.bits, power * precision.exact, is_nested and precision.exact
         if key not in self._sums:
-            self._sums[key] = self._method(power, precision)
+            self._sums[key] = self._method(power, is_nested, precision)
         sums = self._sums[key]
         precision.afford(WORK, sums.cost(products, totals))
         with ctx.workprec(max(ctx.prec, sums.bits)):
             yield sums, [sums.walkers[start] for start in self.starts]
 
-    def decisive(self, power: int, last: bool, precision: Precision) -> list[Real]:
+    def decisive(
+        self, power: int, last: bool, precision: Precision, seats: range | None = None
+    ) -> list[Real]:
         """For each seat, the sum of t^power times the chance that it is first, or last, at t."""
-        count = len(self.seats)
+        count, seats = len(self.seats), seats or self.seats
         if count == 1:
             return [self.hitting.moment(self.starts[0], power, precision)]
-        with self._summing(precision, count * (count + 3 * power), count, power) as (sums, walkers):
+        products = len(seats) * (count + 3 * power)
+        with self._summing(precision, products, len(seats), power) as (sums, walkers):
             return [
                 sums.total(self.starts[seat], leads(walkers, seat, last), power)
-                for seat in self.seats
+                for seat in track(seats, "Summing for each seat")
             ]
 
     def wins(self, precision: Precision) -> list[Real]:
-        return self.decisive(0, False, precision)
+        """The last fraction is what the others leave. A ball would lose digits that way."""
+        if not precision.exact or len(self.seats) == 1:
+            return self.decisive(0, False, precision)
+        found = self.decisive(0, False, precision, self.seats[:-1])
+        return [*found, 1 - self.nobody(precision) - sum(found)]
 
     def nobody(self, precision: Precision) -> Real:
         if self.hitting.sure[self.starts].any():
@@ -94,20 +117,23 @@ class Race:
         return math.prod(1 - self.hitting.moment(start, 0, precision) for start in self.starts)
 
     def places(self, precision: Precision) -> list[Real]:
-        """Seat by place, flattened. A place is one more than the number of rivals ahead."""
-        count, found = len(self.seats), []
+        """Seat by place, flattened. A place is one more than the number of rivals ahead.
+
+        If all are sure to finish, each row and column sums to 1, which gives its last fraction.
+        """
+        count = len(self.seats)
         if count == 1:
             return self.wins(precision)
-        with self._summing(precision, count**3, count**2) as (sums, walkers):
-            for seat in self.seats:
-                (ahead, behind), *others = _rivals(walkers, seat)
-                by_count = [behind, ahead]
-                for ahead, behind in others:
-                    stay = [chance * behind for chance in by_count]
-                    drop = [chance * ahead for chance in by_count]
-                    by_count = [stay[0], *map(add, stay[1:], drop), drop[-1]]
-                found += [sums.total(self.starts[seat], chance) for chance in by_count]
-        return found
+        size = count - bool(precision.exact and self.hitting.sure[self.starts].all())
+        with self._summing(precision, count**3, size**2) as (sums, walkers):
+            rows = [
+                [sums.total(self.starts[seat], ahead) for ahead in _by_count(walkers, seat)[:size]]
+                for seat in track(range(size), "Summing the places")
+            ]
+        if size < count:
+            rows = [[*row, 1 - sum(row)] for row in rows]
+            rows.append([1 - sum(column) for column in zip(*rows, strict=True)])
+        return [chance for row in rows for chance in row]
 
     def orders(self, precision: Precision) -> list[Real]:
         """The chance of each finishing order, in the order of `itertools.permutations`.
@@ -124,7 +150,8 @@ class Race:
         distinct = sorted(set(patterns))
         totals, stack = {}, list[Any]()  # The stack has the chance that the k-th finishes now.
         previous: tuple[tuple[int, bool], ...] = ()
-        with self._summing(precision, 5 * len(distinct), len(distinct)) as (sums, _):
+        count, is_nested = len(distinct), len(self.seats) > 3
+        with self._summing(precision, 5 * count, count, is_nested=is_nested) as (sums, _):
             for pattern in track(distinct, "Summing the finishing orders"):
                 del stack[next((k for k, step in enumerate(previous) if step != pattern[k]), 0) :]
                 for start, strictly in pattern[len(stack) : -1]:
