@@ -11,6 +11,7 @@ Fractions are checked by substitution.
 """
 
 import math
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -18,16 +19,19 @@ import numpy as np
 from flint import arb, arf, ctx
 from scipy.sparse import csr_array
 
+from ...basics.errors import TooCostly
 from ..precision import costs
 from ..precision.ladder import MACHINE_BITS, Precision, run
 from ..weighted import Array, WeightedChain
 from .gth import GthFactors
+from .limbs import MOST_FACTOR, Limbs, terms_of
 from .refinement import reconstruct, refine
 from .sparse_float import FloatSolver, stalled
-from .vectors import Vector, largest, plus, pull, push, times, with_room
+from .vectors import Vector, as_array, is_short, largest, plus, pull, push, times, with_room
 
 LARGE = 30_000  # from this many states, the machine's precision is a single float solve
 SLACK_BITS = 24  # how far above its rounding a guess may be
+NEW_FACTOR_BITS = 64  # what is allowed for, beyond the denominator of an earlier solve
 FLOAT_TOTAL = 2**56  # floats are no use for weights beyond this
 
 
@@ -37,6 +41,7 @@ class CertifiedSolver:
     def __init__(self, chain: WeightedChain) -> None:
         self.chain = chain
         self._eliminated: tuple[int, GthFactors] | None = None
+        self._denominator: Any = 1
         self._work = f"solving {len(chain):,} equations"
 
     def solve(self, column: Vector, precision: Precision, left: bool = False) -> Vector:
@@ -50,9 +55,9 @@ class CertifiedSolver:
         guess, shift = self._guess(column.numerators, 0 if is_one_pass else bits, precision, left)
         return self.certified(column, guess, shift, left)
 
-    def certified(self, column: Vector, guess: Array, shift: int, left: bool = False) -> Vector:
+    def certified(self, column: Vector, guess: Any, shift: int, left: bool = False) -> Vector:
         """Any guess at 2^shift times the solution's numerators, with the bound that it earns."""
-        residual = abs(plus(times(column.numerators, 1 << shift), -self._times_matrix(guess, left)))
+        residual = abs(self._residual(column.numerators, guess, shift, left))
         if left:
             worst = int(with_room(residual, len(guess)).sum())
         else:
@@ -61,18 +66,40 @@ class CertifiedSolver:
         radius = arb(worst) / denominator + (0 if column.radius is None else column.radius)
         return Vector(guess, denominator, radius * self.max_expected_steps)
 
+    def _residual(self, column: Any, guess: Any, shift: int, left: bool) -> Array:
+        """2^shift times the column, less A times the guess."""
+        if isinstance(guess, Limbs) and is_short(column):
+            taken = [(-(self._matrix @ digit), at) for digit, at in guess.terms()]
+            found = Limbs.total([*terms_of(column, shift), *taken])
+            return found.shifted_down(0) if found.bound() < 2**62 else as_array(found)
+        product = self._times_matrix(as_array(guess), left)
+        return plus(times(as_array(column), 1 << shift), -product)
+
     def _exactly(self, column: Vector, precision: Precision, left: bool) -> Vector:
-        """The denominator divides det A, which is at most the product of A's diagonal."""
+        """The denominator divides det A, which is at most the product of A's diagonal.
+
+        It is seldom more than a small factor from the last solve's, which saves half of the bits.
+        """
         states, determinant_bits = len(self.chain), math.ceil(self.chain.total_bits)
         precision.afford(self._work, costs.exact_solve(states, determinant_bits))
         error_bits = self.max_expected_steps.bit_length() + 2 * states.bit_length()
         error_bits += SLACK_BITS + self._spread_bits
-        bits = 2 * (determinant_bits + states.bit_length()) + error_bits + 128
-        near, shift = self._guess(column.numerators, bits, precision, left)
-        numerators, denominator = reconstruct(near, shift, error_bits)
-        if (self._times_matrix(numerators, left) != times(column.numerators, denominator)).any():
-            raise stalled()
-        return Vector(numerators, denominator * column.denominator)
+
+        def attempt(known: Any, unknown_bits: int) -> Vector:
+            bits = 2 * (unknown_bits + states.bit_length()) + error_bits + 128
+            scaled = times(column.numerators, known)
+            numerators, factor = reconstruct(
+                *self._guess(scaled, bits, precision, left), error_bits
+            )
+            if (self._times_matrix(numerators, left) != times(scaled, factor)).any():
+                raise stalled()
+            self._denominator = known * factor
+            return Vector(numerators, self._denominator * column.denominator)
+
+        if self._denominator.bit_length() > 16 * NEW_FACTOR_BITS:
+            with suppress(TooCostly):
+                return attempt(self._denominator, NEW_FACTOR_BITS)
+        return attempt(1, determinant_bits)
 
     @cached_property
     def _spread_bits(self) -> int:
@@ -103,25 +130,24 @@ class CertifiedSolver:
             raise stalled()
         return steps
 
-    def _guess(
-        self, column: Array, bits: int, precision: Precision, left: bool
-    ) -> tuple[Array, int]:
+    def _guess(self, column: Any, bits: int, precision: Precision, left: bool) -> tuple[Any, int]:
         """Integers near 2^shift A^-1 column, and the shift: `bits` or more, or else one pass."""
         is_small = largest(column) <= self.chain.largest_total
         is_wide = bits > 0 or not is_small
+        is_light = self.chain.largest_total < MOST_FACTOR and not (left or precision.exact)
+        in_limbs = is_light and len(self.chain) >= LARGE
         for gain in self._gains(is_wide, left):
             passes = -(-bits // gain) if bits else int(is_small)
             count = (bits + largest(column).bit_length()) / gain + 1
-            precision.afford(
-                self._work, costs.refinement(len(column), count, self._floats.seconds, is_wide)
-            )
-            found = refine(self._matrix, self._floats, column, passes, gain, left)
+            cost = costs.refinement(len(column), count, self._floats.seconds, is_wide)
+            precision.afford(self._work, cost)
+            found = refine(self._matrix, self._floats, column, passes, gain, left, in_limbs)
             if found is not None:
                 return found, passes * gain
         steps_bits = self.max_expected_steps.bit_length()
         bits = bits or MACHINE_BITS + steps_bits
         working = bits + largest(column).bit_length() + steps_bits + MACHINE_BITS
-        return self._eliminate(column, bits, working, precision, left), bits
+        return self._eliminate(as_array(column), bits, working, precision, left), bits
 
     def _gains(self, in_whole_bytes: bool, left: bool) -> list[int]:
         """The bits that one float solve may be trusted to add, boldest first."""

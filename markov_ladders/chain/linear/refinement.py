@@ -13,17 +13,25 @@ import numpy as np
 from flint import fmpz
 from scipy.sparse import csr_array
 
-from ...basics.progress import task
+from ...basics.progress import task, track
 from ..weighted import Array
+from .limbs import Limbs, terms_of
 from .sparse_float import FloatSolver, stalled
-from .vectors import largest
+from .vectors import is_short, largest
 
 CACHED_LIMBS = 2**16  # how many are transposed at a time, so that they stay in the cache
+GUARD_BITS = 256  # so that a small factor of the denominator can be found late, at little cost
 
 
 def refine(
-    matrix: csr_array, floats: FloatSolver, column: Array, passes: int, gain: int, left: bool
-) -> Array | None:
+    matrix: csr_array,
+    floats: FloatSolver,
+    column: Array | Limbs,
+    passes: int,
+    gain: int,
+    left: bool,
+    in_limbs: bool = False,
+) -> Array | Limbs | None:
     """Integers near 2^(passes * gain) A^-1 column, or None if the passes make no headway.
 
     For several passes, `gain` is in whole bytes.
@@ -47,11 +55,17 @@ def refine(
             if largest(residual) > slack:
                 return None
             report(index / len(limbs))
+    if in_limbs:
+        return Limbs.total((limb, gain * at) for at, limb in enumerate(limbs[::-1]))
     return _join(limbs, gain)
 
 
-def _split(column: Array, bits: int, gain: int) -> tuple[Array, Array]:
+def _split(column: Any, bits: int, gain: int) -> tuple[Array, Array]:
     """The part of each integer above its low `bits` or so, and the rest as digits, high first."""
+    if isinstance(column, Limbs) or (is_short(column) and bits > 1):
+        limbs, count = Limbs.total(terms_of(column)), -(-bits // gain) if bits > 1 else 0
+        low = [limbs.shifted_down(gain * at) & (2**gain - 1) for at in reversed(range(count))]
+        return limbs.shifted_down(gain * count), np.array(low)
     if bits <= 1:
         return column.astype(np.int64), np.empty((0, len(column)), dtype=np.int64)
     count, width = -(-bits // gain), gain // 8
@@ -87,26 +101,34 @@ def reconstruct(near: Array, shift: int, error_bits: int) -> tuple[Array, Any]:
 
     It takes 2^shift to be well above the error times the square of that denominator.
     """
-    denominator, misfit = fmpz(1), int(near.sum())
-    error_bits += len(near).bit_length()
-    for probe in (misfit, near[0], near[len(near) // 2]):
-        denominator *= _denominator(
-            probe * denominator, shift, error_bits + denominator.bit_length()
-        )
+    denominator, error_bits = fmpz(1), error_bits + len(near).bit_length()
+
+    def missing_factor(value: Any) -> Any:
+        return _denominator(value * denominator, shift, error_bits + denominator.bit_length())
+
+    for probe in (int(near.sum()), near[0], near[len(near) // 2]):
+        denominator *= missing_factor(probe)
+    point = 0  # `scaled` has so many bits after the point, and is right to within a few units.
     while True:
-        spare = max(shift - denominator.bit_length() - 64, 0)
-        point = shift - spare
-        scaled = [fmpz(value >> spare) * denominator >> (point - 32) for value in near.tolist()]
-        scaled = np.array(scaled, dtype=object) + 1
-        misfits = np.flatnonzero(scaled & (2**32 - 2) != 0)
+        if point < 64:
+            point = min(GUARD_BITS, shift - error_bits - denominator.bit_length())
+            if point < 64:
+                raise stalled()
+            scaled = _scaled(near, shift - point, denominator)
+        misfits = np.flatnonzero((scaled + (1 << 16)) & ((1 << point) - (1 << 17)) != 0)
         if not len(misfits):
-            return scaled >> 32, denominator
-        factor = _denominator(
-            near[misfits[0]] * denominator, shift, error_bits + denominator.bit_length()
-        )
-        if factor == 1:
+            return (scaled + (1 << 16)) >> point, denominator
+        if (factor := missing_factor(near[misfits[0]])) == 1:
             raise stalled()
-        denominator *= factor
+        denominator, point = denominator * factor, point - factor.bit_length()
+        scaled = scaled * factor >> factor.bit_length()
+
+
+def _scaled(near: Array, shift: int, factor: Any) -> Array:
+    """Nearly each integer times the factor over 2^shift. The lowest bits are dropped first."""
+    spare = max(shift - factor.bit_length(), 0)
+    values = track(near.tolist(), "Clearing the denominator")
+    return np.array([fmpz(each >> spare) * factor >> (shift - spare) for each in values], object)
 
 
 def _denominator(numerator: Any, shift: int, error_bits: int) -> Any:

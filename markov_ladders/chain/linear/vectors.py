@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
+from scipy.sparse import csr_array
 
 from ..precision.balls import Real, give_or_take
 from ..weighted import Array, Mask, WeightedChain
+from .limbs import BITS, MASK, Limbs, terms_of
 
 
-def largest(integers: Array) -> int:
-    """The greatest absolute value."""
+def largest(integers: Array | Limbs) -> int:
+    """The greatest absolute value, or for limbs a little more."""
+    if isinstance(integers, Limbs):
+        return integers.bound()
     return int(max(integers.max(initial=0), -integers.min(initial=0)))
 
 
@@ -63,9 +67,12 @@ def push(chain: WeightedChain, values: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Vector:
-    """The numbers `numerators / denominator`, each within `radius` of the truth, or exact."""
+    """The numbers `numerators / denominator`, each within `radius` of the truth, or exact.
 
-    numerators: Array
+    The numerators are an array, or `Limbs` over a power of 2.
+    """
+
+    numerators: Any
     denominator: Any = 1
     radius: arb | None = None
 
@@ -80,12 +87,47 @@ class Vector:
 
     def __add__(self, other: "Vector") -> "Vector":
         both, common = (self, other), self.denominator * fmpq(other.denominator, self.denominator).p
-        mine, theirs = (times(each.numerators, common // each.denominator) for each in both)
+        scaled = [(each.numerators, common // each.denominator) for each in both]
         radii = [each.radius for each in both if each.radius is not None]
-        return Vector(plus(mine, theirs), common, sum(radii, arb(0)) if radii else None)
+        return Vector(_total(scaled), common, sum(radii, arb(0)) if radii else None)
 
     def pulled(self, chain: WeightedChain, edges: Mask, absorbed: tuple[int, ...]) -> "Vector":
         """`pull`, given the value of each absorbing state. The radius is per unit of weight."""
         ends = times(np.array(absorbed, dtype=np.int64), self.denominator)
+        if isinstance(self.numerators, Limbs):
+            pulled = _pulled_limbs(chain, self.numerators, ends.astype(object), edges)
+            return Vector(pulled, self.denominator, self.radius)
         numerators = pull(chain, np.concatenate([self.numerators, ends]), edges)
         return Vector(numerators, self.denominator, self.radius)
+
+
+def _total(scaled: list[tuple[Any, Any]]) -> Array | Limbs:
+    """The sum of two vectors of integers, each times its factor."""
+    has_limbs = any(isinstance(values, Limbs) for values, _ in scaled)
+    if has_limbs and all(is_short(values) and int(by).bit_count() == 1 for values, by in scaled):
+        return Limbs.total(
+            term for values, by in scaled for term in terms_of(values, by.bit_length() - 1)
+        )
+    return plus(*(times(as_array(values), by) for values, by in scaled))
+
+
+def is_short(integers: Array | Limbs) -> bool:
+    """Whether they are held in machine words."""
+    return isinstance(integers, Limbs) or integers.dtype != object
+
+
+def as_array(integers: Array | Limbs) -> Array:
+    return integers.astype(object) if isinstance(integers, Limbs) else integers
+
+
+def _pulled_limbs(chain: WeightedChain, values: Limbs, ends: Array, edges: Mask) -> Limbs:
+    """The ends' values are not negative, and may have more digits than the states' have."""
+    offsets = np.append(0, np.cumsum(chain.by_state(edges, np.int32)))
+    entries = chain.weight[edges].astype(np.int64), chain.target[edges], offsets
+    weights = csr_array(entries, shape=(len(chain), chain.size))
+    count = max(len(values.digits), largest(ends).bit_length() // BITS + 1)
+    digits = values.digits + [np.zeros(len(chain), np.int64)] * (count - len(values.digits))
+    return Limbs.total(
+        (weights @ np.append(digit, (ends >> shift & MASK).astype(np.int64)), shift)
+        for digit, shift in Limbs(digits).terms()
+    )

@@ -125,7 +125,7 @@ class Draft:
         else:
             self.jumps[kind or ("ladder" if end > start else "snake")].append((start, end))
             self.lines[start, end] = line
-            if sum(map(len, self.jumps.values())) > limits.JUMPS:
+            if len(self.jumps["ladder"]) + len(self.jumps["snake"]) > limits.JUMPS:
                 raise self.source.too_large("the number of jumps", f"{limits.JUMPS:,}", line)
 
     def record(self, parts: Iterable[Part], kind: str | None, line: int | None) -> None:

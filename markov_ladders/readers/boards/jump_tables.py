@@ -122,8 +122,8 @@ def _read_parallel(draft: Draft, entries: Pairs, kind: str | None) -> None:
 
 
 def _read_entry(draft: Draft, key: Node, end: Node, kind: str | None) -> None:
-    if not end.is_container and _is_whole(key):
-        return draft.jump(key.value, end.value, kind, key.line)
+    if not end.is_container and (start := as_whole(key.value)) is not None:
+        return draft.jump(start, end.value, kind, key.line)
     meaning = KEYS.get(plain(key.text))
     only = end.value[0] if isinstance(end.value, Pairs) and len(end.value) == 1 else None
     if meaning in ("ladders", "snakes") and kind is None:
