@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from ..basics import limits
 from ..basics.values import whole
-from ..chain.precision.ladder import AccuracyRequest
+from ..chain.precision.ladder import AccuracyRequest, usual_float_errors
 from ..designing import changes, search
 from ..designing.problem import Problem
 from ..designing.results import Design
@@ -29,6 +29,7 @@ USUAL_SQUARES = 100
 
 
 class Designs(GameBase):
+    @usual_float_errors()
     def design(
         self,
         *,
@@ -69,6 +70,7 @@ class Designs(GameBase):
             self._on,
         )
 
+    @usual_float_errors()
     def best_changes(
         self,
         *,

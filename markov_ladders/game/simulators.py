@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..basics.errors import InputError, worded
 from ..basics.progress import track
+from ..chain.precision.ladder import usual_float_errors
 from ..queries.compiled import Subject
 from .base import GameBase
 from .questions import Starts
@@ -54,6 +55,7 @@ class Simulators(GameBase):
         starts = self._compiled.starts(players, start)
         return to_csv(batches(Subject(self._compiled, starts), games, seed, log), len(starts))
 
+    @usual_float_errors()
     def verify(
         self,
         lengths: Any = None,
@@ -85,7 +87,6 @@ class Simulators(GameBase):
         (False, 'too high a roll wins')
         """
         from ..readers.results.arguments import gather, hints_of
-        from ..verification.matrices import verify_matrix
         from ..verification.verifier import significance
 
         hints = hints_of(unit, players, column, seats, pattern, games)
@@ -93,6 +94,8 @@ class Simulators(GameBase):
         if matrix is not None:
             if any(part is not None for part in (lengths, winners, mean, sd)) or any(hints[1:]):
                 raise InputError("a matrix is verified alone. Leave out the other results.")
+            from ..verification.matrices import verify_matrix
+
             return verify_matrix(self._compiled, matrix, hints.unit, level, diagnose)
         with gather(lengths, winners, {"mean": mean, "sd": sd}, hints) as evidence:
             verdict = self._verifiers.verdict(evidence, level, diagnose)

@@ -14,7 +14,11 @@ from .mistakes import Mistake
 from .profile import Profile
 from .statistics import Sample
 
-INTERACTION = 0.4  # the error in adding two mistakes' effects, as a share of the smaller
+# The error in adding two mistakes' effects, over their geometric mean. Of random pairs on boards of
+# 30 and 100 squares, four in five were under 0.8, and 99 in 100 under 2.2.
+INTERACTION = 0.4
+WILD_SHARE, WILD_SCALE = 0.15, 3
+FEW_LENGTHS = 10  # With no more distinct lengths, a standard deviation is not nearly normal.
 RESHAPING = 0.15  # the error in taking one player's change for a race's, as a share of it
 
 
@@ -26,28 +30,36 @@ class Estimates(NamedTuple):
     errors: Array
 
     def misfits(self, sample: Sample) -> Array:
-        """About the least log-likelihood that each loses by its moments: half of a chi-square."""
+        """About the log-likelihood that each loses by its moments. A few estimates are far out."""
+        usual, wild = (self._misfits(sample, self.errors * scale) for scale in (1, WILD_SCALE))
+        return np.minimum(usual, wild - np.log(WILD_SHARE))
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _misfits(self, sample: Sample, errors: Array) -> Array:
+        """By the normal law: for the mean, and then for the standard deviation given the mean."""
         if (seen := sample.moments) is None:
             return np.zeros(len(self.suspects))
         gaps = self.moments - seen.values
-        own = self.moments[:, 1] ** 2 / sample.finished  # the variance of the mean
-        of_mean = np.maximum(own, seen.covariance[0, 0]) + self.errors**2 + seen.rounding**2
-        slope = seen.covariance[0, 1] / of_mean
-        of_sd = seen.covariance[1, 1] + self.errors**2 - slope**2 * of_mean
-        squares = gaps[:, 0] ** 2 / of_mean
-        if sample.lengths.size > 10:
+        own = self.moments[:, 1] ** 2 / sample.finished
+        sampling = np.maximum(own, seen.covariance[0, 0]) + seen.rounding**2
+        of_mean = sampling + errors**2
+        squares = gaps[:, 0] ** 2 / of_mean + np.log(of_mean / sampling)
+        if sample.lengths.size > FEW_LENGTHS:
+            slope = seen.covariance[0, 1] / of_mean
+            of_sd = seen.covariance[1, 1] + errors**2 - slope**2 * of_mean
             squares += (gaps[:, 1] - slope * gaps[:, 0]) ** 2 / of_sd
         return np.asarray(np.where(np.isfinite(squares), squares / 2, 0))
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def of_pairs(pairs: dict[Mistake, tuple[Profile, Profile]], expected: Profile) -> Estimates:
     """Each mistake of a pair multiplies the moments as it does alone."""
     right = np.array([expected.mean, expected.sd])
     parts = [[(each.mean, each.sd) for each in pair] for pair in pairs.values()]
     ratios = np.reshape(parts, (-1, 2, 2)) / right
     moments = right * ratios.prod(axis=1)
-    smaller = abs(np.log(ratios)).max(axis=2).min(axis=1)
-    return Estimates(list(pairs), moments, INTERACTION * smaller * moments[:, 1])
+    effect = np.sqrt(abs(np.log(ratios)).max(axis=2).prod(axis=1))
+    return Estimates(list(pairs), moments, INTERACTION * effect * moments[:, 1])
 
 
 class Screen:
@@ -57,6 +69,7 @@ class Screen:
         self._models = models
 
     @cached_property
+    @np.errstate(divide="ignore", invalid="ignore")
     def typos(self) -> Estimates:
         """A race's length is taken to shift and stretch with one player's."""
         models, expected = self._models, self._models.expected

@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ..basics import limits
@@ -174,7 +173,7 @@ class Verifiers:
         seats = _seats(evidence)
         key = seats, evidence.unit or ("turns" if seats == 1 else "rounds")
         # Thousands of small matrices: on a busy machine, threads spend most of the time waiting.
-        with self._threads.limit(limits=1), np.errstate(all="ignore"):
+        with self._threads.limit(limits=1):
             if key not in self._verifiers:
                 self._verifiers = dict(list(self._verifiers.items())[-3:])
                 self._verifiers[key] = Verifier(self._compiled, *key)

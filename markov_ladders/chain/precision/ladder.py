@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from ...basics import limits
@@ -95,9 +96,18 @@ class AccuracyRequest:
     budget: float = limits.MOST_SECONDS
 
 
+def usual_float_errors() -> np.errstate:
+    """NumPy's own settings, whatever the caller's are: chances far out in a tail must underflow.
+
+    `run` applies them to every answer. Work in plain floats that is outside it applies them itself.
+    """
+    return np.errstate(all="warn", under="ignore")
+
+
 def run(work: Callable[[Precision], Result], precision: Precision) -> Result:
     """Do the work with FLINT's precision set for it."""
-    with _FLINT, ctx.workprec(max(precision.bits, MACHINE_BITS) + GUARD_BITS):
+    bits = max(precision.bits, MACHINE_BITS) + GUARD_BITS
+    with _FLINT, ctx.workprec(bits), usual_float_errors():
         return work(precision)
 
 
