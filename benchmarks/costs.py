@@ -94,7 +94,8 @@ def races() -> Iterator[tuple[str, str, Work]]:
 def queries() -> Iterator[tuple[str, str, Work]]:
     capture, hundred = Game(random_board(50), Rules(capture=True)), load("milton-bradley")
     matrix = hundred.matrix()
-    yield "tensor_turn", "50 squares, 3 players", lambda: capture.odds(3).win
+    yield "tensor_solve", "50 squares, 3 players", lambda: capture.odds(3).win
+    yield "tensor_turn", "50 squares, 3 players", lambda: capture.length(players=3).cdf(99)
     yield "dense_inverse", "100 squares", lambda: matrix.part("N").to_fractions()
     yield "solve_for_each", "100 jumps", partial(Game(random_board(1000)).jumps, exact=False)
     yield "simulation", "50,000 games", partial(hundred.simulate, 50_000)

@@ -19,10 +19,12 @@ from ..chain.race.duration import RaceDuration, time_of
 from ..chain.race.outcomes import Race
 from ..model.capture.joint_chain import JointChain, joint_size
 from ..model.capture.pieces import PieceChain, Player
-from ..model.capture.tensor_game import Finishers, TensorGame
+from ..model.capture.tensor_game import MOST_STEPS, Finishers, TensorGame
 from .compiled import CompiledGame
 
 QUICK_JOINT_STATES = 30_000  # past this, a tensor of three or more players is the quicker
+FACTORED_ENTRIES = 2_000_000  # in the joint chain's band, up to which it is factored at once
+LONG_STEPS = 1_000  # a game is long if a piece alone may expect more steps than this
 
 
 class Multiplayer(Protocol):
@@ -88,23 +90,29 @@ def _race(compiled: CompiledGame, players: Sequence[Player], unit: str) -> Race:
 def _tensor(
     pieces: Sequence[PieceChain], request: AccuracyRequest, is_followed: bool
 ) -> TensorGame | None:
-    """The game as a tensor, if the joint chain is too large, or is slow and not needed."""
+    """The game as a tensor, if the joint chain is too large, or is slow and not needed.
+
+    On a long game the joint chain's iteration stalls, so it does well only if it can be factored.
+    """
     states = joint_size(pieces)
     if states > limits.JOINT_STATES:
         return TensorGame(pieces)
     is_slow = len(pieces) > 2 and states > QUICK_JOINT_STATES
-    is_needed = request.exact or request.digits or any(piece.has_traps for piece in pieces)
-    if not is_slow or is_needed or not all(piece.can_always_spare for piece in pieces):
+    is_factored = states * (states // pieces[0].positions) < FACTORED_ENTRIES
+    if is_factored and not is_slow:
         return None
-    tensor, patient = (
-        TensorGame(pieces),
-        Precision(budget=min(request.budget, limits.PATIENT_SECONDS)),
-    )
-    return (
-        tensor
-        if not tensor.can_get_stuck and patient.can_afford(tensor.cost(is_followed))
-        else None
-    )
+    tensor = TensorGame(pieces)
+    if tensor.can_get_stuck:
+        return None
+    is_needed = request.exact or request.digits
+    if tensor.steps > LONG_STEPS:
+        is_enough = not is_needed and not is_followed and tensor.steps <= MOST_STEPS
+        return tensor if is_slow or is_enough else None
+    is_plain = all(piece.can_always_spare and not piece.has_traps for piece in pieces)
+    if not is_slow or is_needed or not is_plain:
+        return None
+    patient = Precision(budget=min(request.budget, limits.PATIENT_SECONDS))
+    return tensor if patient.can_afford(tensor.cost(is_followed)) else None
 
 
 class _JointGame:

@@ -112,6 +112,7 @@ def test_the_residual_and_the_outcomes_have_roundings_of_their_own(monkeypatch):
     """The residual has 2 on each of 4/3 visits and on the start, and the 2 axes have 1 each."""
     assert bound(residual=0, visits=100, each=0, terms=0) >= 202 * ROUNDING
     assert bound(residual=0, visits=0, each=0, terms=100) >= 102 * ROUNDING
+    assert bound(residual=0, visits=100, each=1e-3, terms=0) >= 0.1
     with_turn_error(monkeypatch, claimed=0, made=0)
     assert solved_with(monkeypatch, [4 / 3], tolerance=0).error >= (2 * 4 / 3 + 4) * ROUNDING
 

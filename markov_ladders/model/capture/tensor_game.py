@@ -26,6 +26,7 @@ from .tensor import JointTensor, endless, total
 Finishers: TypeAlias = dict[tuple[int, ...], Real]  # the chance that the first finishers are these
 
 MOST_DIGITS = 10
+MOST_STEPS = 10**8  # past this, the roundings of so many rounds leave too few digits
 LARGE_CELLS = 5_000_000  # past this, about 7 digits are the default, and not all that floats give
 MEANS_FOLLOWED = 15  # about how many times its mean length a game is followed
 
@@ -39,7 +40,10 @@ class _Record(NamedTuple):
 
 
 class TensorGame(TimeDistribution):
-    """The distribution of the game's turns, and its finishers."""
+    """The distribution of the game's turns, and its finishers.
+
+    No piece that is alone expects more than `steps` steps from any state.
+    """
 
     def __init__(self, pieces: Sequence[PieceChain]) -> None:
         self._pieces, self._seats = pieces, len(pieces)
@@ -52,7 +56,7 @@ class TensorGame(TimeDistribution):
         self.can_get_stuck = any(piece.chain.recurrent().any() for piece in pieces) or not all(
             hitting.can_reach_goal.all() for hitting in alone
         )
-        self._steps = max(hitting.solver.max_expected_steps for hitting in alone)
+        self.steps = max(hitting.solver.max_expected_steps for hitting in alone)
         self._joints: dict[tuple[PieceChain, ...], JointTensor] = {}
         self._solved: dict[int | None, FirstFinisher] = {}
         # Building a turn takes long on a large board, so the least that it can cost is tried first.
@@ -63,7 +67,7 @@ class TensorGame(TimeDistribution):
     def _joint_of(self, seats: Iterable[int]) -> JointTensor:
         pieces = tuple(self._pieces[seat] for seat in seats)
         if pieces not in self._joints:
-            self._joints[pieces] = JointTensor(pieces, self._steps)
+            self._joints[pieces] = JointTensor(pieces, self.steps)
         return self._joints[pieces]
 
     @cached_property
@@ -72,14 +76,21 @@ class TensorGame(TimeDistribution):
 
     def cost(self, is_followed: bool) -> Cost:
         """Following the game takes turns in step with its length. Solving takes far fewer."""
-        solving = 3 * self._seats * math.sqrt(min(self._steps, 10**4))
-        return self._joint.turns[0].cost.times(16 * self._steps if is_followed else solving)
+        turn = self._joint.turns[0].cost
+        if is_followed:
+            return turn.times(16 * self.steps)
+        return costs.tensor_solve(turn, self._seats, self._cells, self.steps)
 
     def _afford(self, precision: Precision, is_followed: bool) -> None:
         if self.can_get_stuck:
             raise TooCostly.of(
                 f"a piece can get stuck on this board, which is not solved for {self._size}. "
                 f"{command('check')} says where."
+            )
+        if self.steps > MOST_STEPS:
+            raise TooCostly.of(
+                f"a piece may expect over {MOST_STEPS:,} turns on this board, "
+                f"which is the limit for {self._size}."
             )
         if not precision.machine or (precision.digits or 0) > MOST_DIGITS:
             reason = f"for {self._size}, the limit is {MOST_DIGITS} digits and no fractions."
@@ -98,7 +109,7 @@ class TensorGame(TimeDistribution):
 
     @property
     def _most_turns(self) -> int:
-        return math.ceil(200 * max(self._steps * self._seats, self._mean_turns))
+        return math.ceil(200 * max(self.steps * self._seats, self._mean_turns))
 
     def _start(self) -> Array:
         tensor = np.zeros([piece.positions for piece in self._pieces])
