@@ -60,13 +60,20 @@ class ClosedForm:
                 _pole(numerators, denominator, root, count)
                 for root, count in roots(denominator.poly, bits)
             ]
+            self._rates = [pole.root.log() for pole in self.poles]
+            self._decays = [abs(pole.root).upper().log() for pole in self.poles]
+
+    def _sizes(self, elapsed: int) -> list[arb]:
+        """At least |r|^elapsed for each root. A few bits will do, and a long power is slow."""
+        with ctx.workprec(64):
+            return [(decay * elapsed).exp().upper() for decay in self._decays]
 
     def snapshot(self, start: int, time: int) -> Snapshot:
         """The walk at a time from `first` on."""
         elapsed = time - self.first
         with ctx.workprec(self.bits):
             pmf, pending, tiny = arb(0), arb(0), arb((1, -self.bits))
-            sizes = [abs(pole.root).upper() ** elapsed for pole in self.poles]
+            sizes = self._sizes(elapsed)
             floor = max((size.mid() for size in sizes), default=tiny) * tiny
             for pole, size in zip(self.poles, sizes, strict=True):
                 term = pole.root**elapsed if size > floor else acb(arb(0, size), arb(0, size))
@@ -97,9 +104,8 @@ class ClosedForm:
         """
         elapsed = acb_series([around - self.first, 1])
         sums, noises = [acb_series([])] * 2, [arb(0)] * 2
-        for pole in self.poles:
-            size = abs(pole.root).upper() ** (low - self.first)
-            rate = pole.root.log()
+        sizes = self._sizes(low - self.first)
+        for pole, rate, size in zip(self.poles, self._rates, sizes, strict=True):
             gentle = size > arb((1, -self.bits)) and abs(rate.imag) * (high - low) < 16
             shape = (elapsed * rate).exp() if gentle else None
             for k, pair in enumerate(pole.pairs(start)):
