@@ -169,3 +169,8 @@ def test_bad_input_is_refused_with_a_remedy(arguments, words):
     result = run(*arguments.split())
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def test_a_board_that_is_already_full_can_be_made_much_shorter():
+    found = load("ular-tangga").design(mean=25)
+    assert abs(found.game.length().mean() - 25) <= 0.05

@@ -204,3 +204,19 @@ def _rebuilt(compiled: CompiledGame, square: int, end: int) -> float:
     except InputError:
         return np.nan
     return mean_turns(changed)
+
+
+def means_by_start(compiled: CompiledGame, end: int) -> Array:
+    """The same for a new jump from each square to `end`. One inverse serves if `end` is plain."""
+    board = compiled.board
+    taken = {0, end, board.squares, *board.jumps, *board.cards}
+    starts = [square for square in range(board.squares) if square not in taken]
+    is_plain = end <= board.squares and end not in board.jumps and end not in board.cards
+    means = np.full(board.squares + 1, np.nan)
+    with threadpool_limits(1):
+        opened = OpenBoard(compiled) if is_plain and has_rank_one_jumps(compiled.rules) else None
+        if opened and opened.always_finishes:
+            means[starts] = opened.solved().with_one_more()[starts, end]
+        else:
+            means[starts] = [_rebuilt(compiled, start, end) for start in starts]
+    return means

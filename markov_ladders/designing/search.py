@@ -57,8 +57,11 @@ def _search(search: Annealing, effort: int) -> None:
     share = min((USUAL_SQUARES / squares) ** 2, USUAL_STATES / states, 1.0)
     steps = max(int(COOLING_STEPS * share), 8 * len(search.slots))
     can_refine = problem.guide_is_exact and len(problem.targets.means) == 1
-    for _ in range(max(int(COOLINGS * share), 2) * effort):
+    for cooling in range(max(int(COOLINGS * share), 2) * effort):
+        before = search.best.miss
         search.cool(steps, "Placing the jumps")
+        if cooling >= effort and search.best.miss > max(NEAR, 0.9 * before):
+            return  # The target is far, and trying again has brought it little nearer.
         if not search.best.miss and (problem.layout.free or search.has_settled):
             return
         if can_refine and search.best.miss < NEAR and problem.targets.aim < USUAL_WITHIN:

@@ -64,5 +64,5 @@ def _optional(board: Board, ladders: bool, snakes: bool, room: int | None) -> li
     return [
         *[ladder] * (ladders * (usual - len(board.ladders))),
         *[snake] * (snakes * (usual - len(board.snakes))),
-        *[slot(RELUCTANT, RELUCTANT, 0)] * SPARE_SLOTS,
+        *[slot(RELUCTANT, RELUCTANT, 0)] * max(SPARE_SLOTS, min(len(board.jumps) // 2, usual)),
     ]

@@ -4,12 +4,9 @@ import io
 import math
 from typing import NamedTuple
 
-from threadpoolctl import threadpool_limits
-
 from ..basics.errors import InputError
 from ..basics.numbers import Infinite, Number
-from ..designing.float_lengths import mean_turns
-from ..designing.one_jump import OpenBoard, has_rank_one_jumps, means_by_end
+from ..designing.one_jump import means_by_end, means_by_start
 from ..game import Game
 from ..queries.compiled import CompiledGame
 from ..queries.listing import Bin
@@ -65,31 +62,8 @@ def shifts(game: Game, held: Change) -> list[float | None]:
     if held.get("to") is None:
         means = means_by_end(compiled, square_in(held, "from")).tolist()
     else:
-        means = _means_by_start(compiled, square_in(held, "to"))
+        means = means_by_start(compiled, square_in(held, "to")).tolist()
     return [mean - now if math.isfinite(mean - now) else None for mean in means]
-
-
-def _means_by_start(compiled: CompiledGame, end: int) -> list[float]:
-    """One inverse serves every start if the end is a plain square. Otherwise each is solved."""
-    board = compiled.board
-    taken = {0, end, board.squares, *board.jumps, *board.cards}
-    is_plain = end <= board.squares and end not in board.jumps and end not in board.cards
-    if is_plain and has_rank_one_jumps(compiled.rules):
-        with threadpool_limits(1):
-            if (opened := OpenBoard(compiled)).always_finishes:
-                means = opened.solved().with_one_more()[:, end].tolist()
-                return [math.nan if start in taken else mean for start, mean in enumerate(means)]
-    return [
-        math.nan if start in taken else _mean_with(compiled, start, end)
-        for start in range(board.squares + 1)
-    ]
-
-
-def _mean_with(compiled: CompiledGame, start: int, end: int) -> float:
-    try:
-        return mean_turns(CompiledGame(compiled.board.with_jumps({start: end}), compiled.rules))
-    except InputError:
-        return math.nan
 
 
 def designed(game: Game, mean: str, seed: int) -> tuple[Game, Number, bool]:
