@@ -9,6 +9,7 @@ import pytest
 from flint import fmpq, fmpz_poly, nmod_poly
 
 from markov_ladders.chain.distribution.first_passage import FirstPassage
+from markov_ladders.chain.distribution.generating import generating_function
 from markov_ladders.chain.hitting_time import HittingTime
 from markov_ladders.chain.modular import primes, reductions
 from markov_ladders.chain.precision.ladder import Precision, run
@@ -99,3 +100,18 @@ def test_the_median_of_a_very_long_wait_is_found_to_the_last_digit():
     ln_2 = Fraction("0.693147180559945309417232121458176568075500134360255254120680009493")
     median = time_of(HittingTime(waiting(10**50), [0], 1)).quantile(fmpq(1, 2), 30)
     assert median == math.ceil((10**50 - Fraction(1, 2)) * ln_2)
+
+
+def test_the_modulus_has_room_for_the_square_of_the_time():
+    """Both walks take exactly 30 steps, so nothing but the time makes the numerator large."""
+    race = race_of([(0, 1)] * 30, (0, 0))
+    assert run(lambda exact: race.decisive(2, False, exact), Precision(0)) == [900, 0]
+
+
+def test_the_modulus_of_nested_sums_has_room_for_the_denominators_of_all_their_terms():
+    """Three rivals with one root have a recurrence of order 4, so at least 5 terms are used."""
+    function = generating_function(waiting(101), [0])
+    chance = (
+        hadamard_product.HadamardSum(function, [0] * 4, 0, 101, is_nested=True).walkers[0].pmf[1]
+    )
+    assert 101 * chance - 1 > 101 ** (3 * 5)  # This is a multiple of the modulus.

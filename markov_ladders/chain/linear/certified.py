@@ -154,7 +154,7 @@ class CertifiedSolver:
         if self._steps_by_floats is None:
             return []
         most = 54 - self._steps_by_floats.bit_length() - self._spread_bits * left
-        return list(range((most - 4) // 8 * 8, 0, -8)) if in_whole_bytes else [most]
+        return list(range((most - 2) // 8 * 8, 0, -8)) if in_whole_bytes else [most]
 
     def _eliminate(
         self, column: Array, shift: int, bits: int, precision: Precision, left: bool
