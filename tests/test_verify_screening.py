@@ -13,6 +13,8 @@ from markov_ladders.verification.mistakes import mistake
 from markov_ladders.verification.profile import profile
 from markov_ladders.verification.rough_capture import RoughCapture
 
+from .helpers import random_game
+
 BOARD = Board(30, ladders={3: 14, 8: 21, 19: 30}, snakes={27: 5, 17: 9})
 
 
@@ -85,3 +87,7 @@ def test_an_earlier_sample_does_not_change_a_finding():
     used.verify(used.replace(die=4).simulate(3000).turns)
     lengths = used.replace(remove=[27]).simulate(3000).turns
     assert used.verify(lengths).to_json() == fresh.verify(lengths).to_json()
+
+
+def test_games_that_all_last_alike_may_have_been_cut_off_with_no_winner():
+    assert "cut off at 50" in random_game(18, most=9).verify([50] * 9).causes[0].name

@@ -31,6 +31,11 @@ class Profile:
         return self.pmf / self.finish if self.finish else self.pmf
 
     @cached_property
+    def win_shares(self) -> Array:
+        """Of the games that are won. A game that is always cut off has no winner."""
+        return self.wins / self.wins.sum() if self.wins.any() else self.wins
+
+    @cached_property
     def mean(self) -> float:
         return float(self.shares @ np.arange(len(self.pmf)))
 

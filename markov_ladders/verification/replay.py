@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ..queries.compiled import CompiledGame
 from ..readers.results.evidence import Roll
-from .diagnosis import MOST_CAUSES
 from .faulty_models import FaultyModels
 from .log_checker import Chances, LogChecker
 from .mistakes import Mistake, extra_jump, mistake, wrong_end, wrong_start
+from .ranking import MOST_CAUSES
 from .tails import any_stopping
 from .verdict import Cause, Check, WrongLine, check
 

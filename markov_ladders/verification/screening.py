@@ -32,7 +32,7 @@ class Estimates(NamedTuple):
     def misfits(self, sample: Sample) -> Array:
         """About the log-likelihood that each loses by its moments. A few estimates are far out."""
         usual, wild = (self._misfits(sample, self.errors * scale) for scale in (1, WILD_SCALE))
-        return np.minimum(usual, wild - np.log(WILD_SHARE))
+        return np.asarray(np.minimum(usual, wild - np.log(WILD_SHARE)))
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _misfits(self, sample: Sample, errors: Array) -> Array:

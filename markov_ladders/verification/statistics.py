@@ -91,7 +91,8 @@ class Sample:
             return math.inf
         bins = np.searchsorted(BINS, fitting.shares.cumsum())
         tallies = [(np.bincount(bins, self._histogram(fitting)), np.bincount(bins, fitting.shares))]
-        tallies += [(self.wins, fitting.wins / fitting.wins.sum())] * self.has_winners
+        if self.has_winners:
+            tallies.append((self.wins, fitting.win_shares))
         return float(sum(rel_entr(seen, shares * seen.sum()).sum() for seen, shares in tallies))
 
     @property
@@ -145,7 +146,7 @@ class Sample:
         return check("distribution", 3 * pvalue, finding)
 
     def _winners(self, expected: Profile) -> Check:
-        games, chances = int(self.wins.sum()), expected.wins / expected.wins.sum()
+        games, chances = int(self.wins.sum()), expected.win_shares
         nearest = np.clip(
             np.rint(games * chances), self.wins - self._slack, self.wins + self._slack
         )
@@ -184,7 +185,7 @@ class Sample:
         if self.summary:
             total += summaries.log_likelihood(self.summary, expected)
         if self.has_winners:
-            total += xlogy(self.wins, expected.wins / expected.wins.sum()).sum()
+            total += xlogy(self.wins, expected.win_shares).sum()
         if self.unfinished:
             total += xlogy(self.unfinished, 1 - expected.finish)
             total += xlogy(self.games - self.unfinished, expected.finish)
