@@ -40,6 +40,7 @@ class HittingTime:
         self.can_reach_goal: Mask = can_reach_goal[states]
         self.solver = CertifiedSolver(self.chain)
         self._moments: dict[tuple[int, int], Vector] = {}
+        self._second_moment: Real | None = None
 
     @classmethod
     def of_any(
@@ -96,7 +97,19 @@ class HittingTime:
         """E[T^power 1], for a power of 0, 1 or 2."""
         if not self.can_reach_goal[start] or (power == 0 and self.sure[start]):
             return fmpq(int(self.can_reach_goal[start]))
+        if power == 2 and precision.exact and self.starts == [start]:
+            return self._second_moment_by_visits(precision)
         return self.moments(power, precision)[start]
+
+    def _second_moment_by_visits(self, precision: Precision) -> Real:
+        """The start's row of the inverse has fractions half as long as all the second moments."""
+        if self._second_moment is None:
+            column = self._column(2, precision)
+            start = Vector(np.eye(1, len(self.chain), self.starts[0], dtype=np.int64)[0])
+            row = self.solver.solve(start, precision, left=True)
+            total = row.numerators @ column.numerators.astype(object)
+            self._second_moment = fmpq(total, row.denominator * column.denominator)
+        return self._second_moment
 
     def moments(self, power: int, precision: Precision) -> Vector:
         """The same for every state."""
@@ -105,12 +118,16 @@ class HittingTime:
         return self._moments[power, precision.bits]
 
     def _solve(self, power: int, precision: Precision) -> Vector:
-        chain = self.chain
         if power == 0 and self.sure.all():
-            return Vector(np.ones(len(chain), dtype=np.int64))
+            return Vector(np.ones(len(self.chain), dtype=np.int64))
+        return self.solver.solve(self._column(power, precision), precision)
+
+    def _column(self, power: int, precision: Precision) -> Vector:
+        """The right side of a moment's equations."""
+        chain = self.chain
         values = (
             self.moments(0, precision) if power else Vector(np.zeros(len(chain), dtype=np.int64))
         )
         if power == 2:
             values = values + self.moments(1, precision) + self.moments(1, precision)
-        return self.solver.solve(values.pulled(chain, chain.ticks, absorbed=(1, 0)), precision)
+        return values.pulled(chain, chain.ticks, absorbed=(1, 0))
