@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ from .boards import random_board
 
 RELEASE = "a0f62a4"
 ROOT = Path(__file__).parents[1]
-SECONDS = 1200  # that a command is given
+SECONDS = 2400  # that a command is given
 STORM_SECONDS = 120
 SHORT_SECONDS = 4  # A shorter command is run three times, and its best time counts.
 FAMILY = "milton-bradley --rules ular-tangga"
@@ -102,11 +101,10 @@ def write_inputs(folder: Path) -> None:
 
 
 def run(arguments: list[str], source: Path, folder: Path, limit: float) -> Run:
-    """Bytecode is cached, as it is after an installation."""
+    """The time is the processor's, on one thread. Bytecode is cached, as after an installation."""
     environment = os.environ | {"PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
-    environment["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+    environment |= {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "OPENBLAS_NUM_THREADS": "1"}
     with tempfile.TemporaryFile("w+") as output:
-        began = time.perf_counter()
         child = subprocess.Popen(
             [sys.executable, *arguments],
             cwd=folder,
@@ -117,7 +115,7 @@ def run(arguments: list[str], source: Path, folder: Path, limit: float) -> Run:
         timer = threading.Timer(limit, child.kill)
         timer.start()
         _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
+        seconds = usage.ru_utime + usage.ru_stime
         timer.cancel()
         output.seek(0)
         return Run(
