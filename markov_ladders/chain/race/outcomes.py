@@ -66,7 +66,8 @@ class Race:
         self._sums: dict[tuple[int, int, bool], InfiniteSum] = {}
 
     def _method(self, power: int, is_nested: bool, precision: Precision) -> InfiniteSum:
-        passage, steps = self.passage, self.hitting.solver.max_expected_steps
+        passage, is_exact_chance = self.passage, precision.exact and not power
+        steps = 0 if is_exact_chance else self.hitting.solver.max_expected_steps
         if precision.exact:
             return HadamardSum(passage.function(precision), self.starts, power, steps, is_nested)
         if passage.is_long(precision):
