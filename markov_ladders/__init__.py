@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from .any_chain import Chain, Policy
     from .basics.errors import InputError, LimitError, Note
     from .basics.numbers import Approximate, Exact, Number
-    from .editor import edit
     from .designing.results import Design
+    from .editor import edit
     from .game import Game, compare, design, load, practice_game, practice_set
     from .output.board_list import built_in_boards
     from .output.document import Document

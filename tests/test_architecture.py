@@ -13,7 +13,7 @@ TREES = {
     str(path.relative_to(ROOT)): ast.parse(path.read_text("utf-8"))
     for path in sorted((ROOT / "markov_ladders").rglob("*.py"))
 }
-OF_LIBRARIES = {"_replace", "_asdict", "_fields", "_make", "_repr_html_"}
+OF_LIBRARIES = {"_replace", "_asdict", "_fields", "_make", "_exit", "_repr_html_"}
 
 
 def private_reads(tree):

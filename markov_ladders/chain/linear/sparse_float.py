@@ -109,7 +109,7 @@ class FloatSolver:
         # BiCGSTAB breaks down if its first residual is sparse, as it is for a single start.
         first = np.random.default_rng(0).random(self._size) / self._matrix.diagonal() / self._size
         with np.errstate(all="ignore"):
-            x, failed = bicgstab(matrix, column / scale, first, M=band, rtol=1e-14, maxiter=500)
+            x, failed = bicgstab(matrix, column / scale, x0=first, M=band, rtol=1e-14, maxiter=500)
             if failed or not np.isfinite(x).all():
                 x, _ = lgmres(matrix, column / scale, M=band, rtol=1e-11, maxiter=30)
         return np.asarray(x * scale)
