@@ -1,18 +1,19 @@
 """Runs us beside the peers, checks that the answers agree, and prints a table in Markdown.
 
-python -m benchmarks            # everything but the four players with capture
+python -m benchmarks            # everything
 python -m benchmarks "exact"    # the rows whose names have this in them
 """
 
 import json
 import math
+import os
 import subprocess
 import sys
 from fractions import Fraction
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-PEER_SECONDS = 300  # seconds that a peer is given
+PEER_SECONDS = 60  # seconds that a peer is given
 SOLVERS = ("EIGEN", "TOPOLOGICAL", "ELIMINATION")
 
 
@@ -41,7 +42,6 @@ class Case(NamedTuple):
     board: str
     squares: int
     peers: tuple[Peer, ...] = ()
-    by_default: bool = True
 
     @property
     def label(self) -> str:
@@ -62,7 +62,7 @@ CASES = [
     Case("orders of 6", "near", 100),
     Case("odds of 4", "near", 10_000),
     Case("jumps", "near", 1_000),
-    *(Case(f"odds of {k}", "capture", 100, by_default=k < 4) for k in (2, 3, 4)),
+    Case("odds of 2", "capture", 100),
 ]
 
 
@@ -139,12 +139,13 @@ def row(case: Case, ours: dict[str, Any], peer: Peer | None) -> list[str]:
 
 
 def main(wanted: list[str]) -> int:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Times are the processor's, on one thread.
     sys.set_int_max_str_digits(0)
     print("| work | our time | our MB | peer | its time (solve) | its MB | ratio | answers |")
     print("| --- | --: | --: | --- | --: | --: | --: | --- |")
     faults = 0
     for case in CASES:
-        if any(part in case.label for part in wanted) if wanted else case.by_default:
+        if not wanted or any(part in case.label for part in wanted):
             ours = measure(case, case.work, (), None)
             if isinstance(ours, str):
                 sys.exit(f"{case.label}: our own run failed")

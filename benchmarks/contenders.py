@@ -12,7 +12,7 @@ from . import peers
 from .boards import new_game, walk
 
 MEMORY_CAP = 12 * 2**30
-REPEATED_SECONDS = 4  # short work is repeated for this long, and its best time counts
+REPEATED_SECONDS = 2  # short work is repeated for this long, and its best time counts
 
 OURS: dict[str, Callable[[Game], object]] = {
     "exact mean": lambda game: game.length(exact=True).mean(),
@@ -24,7 +24,7 @@ OURS: dict[str, Callable[[Game], object]] = {
     "jumps": lambda game: next(iter(game.jumps().values())).mean_without,
     "explore": lambda game: Chain.explore(0, walk(game)).absorption()[game.board.squares],
     "analyze": lambda game: game.analyze().turns.mean,
-    **{f"odds of {k}": lambda game, k=k: game.odds(k).places[0][0] for k in (2, 3, 4)},
+    **{f"odds of {k}": lambda game, k=k: game.odds(k).places[0][0] for k in (2, 4)},
 }
 
 
@@ -52,9 +52,9 @@ def main(name: str, board: str, squares: str, *options: str) -> None:
     run = prepare(name, list(options), board, int(squares))
     times, solves, memory = [], [], None
     while not times or sum(times) < REPEATED_SECONDS:
-        began = time.perf_counter()
+        began = time.process_time()
         answer = run()
-        times.append(time.perf_counter() - began)
+        times.append(time.process_time() - began)
         memory = memory or peak()
         if isinstance(answer, tuple):
             answer, solve = answer

@@ -144,10 +144,10 @@ def _storm(program: str, question: str, solver: str) -> Callable[[], tuple[objec
         settings = stormpy.environments.exact()
         kind = stormpy.environments.EquationSolverType[solver]
         settings.solver().set_linear_equation_solver_type(kind)
-        began = time.perf_counter()
+        began = time.process_time()
         result = stormpy.model_checking(
             model, asked, only_initial_states=True, environment=settings
         )
-        return result[model.initial_states[0]].value, time.perf_counter() - began
+        return result[model.initial_states[0]].value, time.process_time() - began
 
     return run

@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 SECONDS = 2400  # that a command is given
 STORM_SECONDS = 120
 SHORT_SECONDS = 4  # A shorter command is run three times, and its best time counts.
+LEAST_MEGABYTES = 200  # A child's peak is never below the size of this process.
 FAMILY = "milton-bradley --rules ular-tangga"
 MISTAKES = [
     {"jump_after_bounce": False},
@@ -78,7 +79,8 @@ class Run(NamedTuple):
     def __str__(self) -> str:
         failures = {2: "refused", -9: f"over {self.seconds:.0f} s"}
         if self.status in (0, 1):
-            return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
+            memory = f", {self.megabytes:,.0f} MB" * (self.megabytes > LEAST_MEGABYTES)
+            return f"{self.seconds:.3g} s{memory}"
         return failures.get(self.status, "failed")
 
 
