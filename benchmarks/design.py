@@ -16,7 +16,7 @@ from markov_ladders import design
 BONUS = Fraction("66.978705007555420778")
 PUZZLE: dict[str, Any] = {"preset": "classic", "free": True, "jumps": 10, "exact": True}
 TWELVE_DECIMALS: dict[str, Any] = PUZZLE | {"mean": BONUS, "within": "5e-13"}
-LONG_EFFORT = 25
+LONG_EFFORT = 16
 
 
 def report(label: str, **asked: Any) -> None:

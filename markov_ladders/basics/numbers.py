@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -187,8 +186,12 @@ def bounds(number: Number) -> tuple[Fraction | float, Fraction | float]:
 
 def rounded(number: Exact | Approximate, digits: int, scale: int = 1) -> str:
     """At most so many proven digits of `scale` times a number."""
-    low, high = (Fraction(bound) for bound in bounds(number))
-    return to_decimal((low + high) * scale / 2, (high - low) * scale / 2, digits)
+    if not isinstance(number, Approximate):
+        return to_decimal(number * scale, Fraction(0), digits)
+    middle, radius = number._middle, number._radius
+    return to_decimal(
+        *((middle, radius) if scale == 1 else (middle * scale, radius * scale)), digits
+    )
 
 
 def evident_sign(first: Number, second: Number) -> int:
@@ -199,7 +202,10 @@ def evident_sign(first: Number, second: Number) -> int:
 
 def to_float(value: Fraction | float) -> float:
     """The nearest float, which is infinite for a value beyond them."""
-    return float(value) if -sys.float_info.max <= value <= sys.float_info.max else math.inf
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
 
 
 def integer_text(value: int) -> str:

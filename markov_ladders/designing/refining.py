@@ -19,6 +19,8 @@ NEAREST = 12  # The walk goes on by one of so many jumps that come nearest to th
 TIDY_ENOUGH = 1_500  # On a tidy board, only so many of the tidiest jumps are tried.
 LEANING = 0.06  # The walk readily lets the small changes grow by this share.
 NO_CHANGE = 1e-11  # A jump that does less is never met, or joins two squares that are alike.
+WALK_STEPS = 4_000  # By then a walk has settled among a few boards, so it is shaken loose:
+SHAKING_STEPS = 100  # for so many steps it takes every move.
 NUDGES = 4
 
 
@@ -38,7 +40,9 @@ class Refining:
         filling, spread = search.best.filling, np.inf
         for slot in last_two:
             filling = replaced(filling, slot, None)
-        for _ in track(range(steps), "Refining the mean"):
+        for step in track(range(steps), "Refining the mean"):
+            if step >= WALK_STEPS and step % WALK_STEPS < SHAKING_STEPS:
+                spread = np.inf
             moved = self._moved(filling, others[self._random.integers(len(others))], in_pairs)
             found = self._completed(moved, last_two) if in_pairs else 1.0
             if found <= spread * (1 + self._random.exponential(LEANING)):
