@@ -80,7 +80,7 @@ class BestPolicy:
         """For each action, the expected time if it is taken now and the best policy follows."""
         if not len(self._states):
             return [INFINITY] * len(actions)
-        each = precision.shared(4) if precision.exact else precision  # for lowest terms
+        each = precision.for_many_values()
         worth, totals = self._worth(each), self.process.actions.totals
         return [
             Vector(worth.numerators, worth.denominator * int(totals[action]), worth.radius)[action]

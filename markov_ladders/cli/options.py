@@ -57,7 +57,6 @@ Paper = Annotated[str | None, option("--paper", "SIZE", "For printing: a4 (defau
 ChainFile = Annotated[
     str | None, option("--chain", "FILE", "In place of BOARD: any chain, as `chain` reads it.")
 ]
-Csv = Annotated[bool, flag("--csv", "Print the table as CSV.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 
 

@@ -105,7 +105,7 @@ def length(chain: LabelledChain, start: object, request: AccuracyRequest) -> Len
 
 
 def _moments(hitting: HittingTime, power: int, precision: Precision) -> list[Real]:
-    each = precision.shared(4) if precision.exact else precision  # for lowest terms
+    each = precision.for_many_values()
     return [hitting.moment(start, power, each) for start in hitting.starts]
 
 

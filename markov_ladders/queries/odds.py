@@ -27,6 +27,11 @@ class OddsSummary(Result):
     orders: dict[tuple[int, ...], Number] | None
     is_fairest: bool | None = None  # after a search for head starts, whether it tried them all
 
+    @property
+    def may_be_drawn(self) -> bool:
+        """Whether the chance that nobody wins is not proven to be zero."""
+        return bool(self.nobody or self.nobody.error)
+
 
 class Odds(Result):
     """The chances of each seat. Each attribute is worked out when it is first used.

@@ -72,12 +72,9 @@ def _in_play(table: MoveTable, squares: Sequence[int]) -> list[int]:
 
 
 def _mean(hitting: HittingTime, start: int, precision: Precision) -> Real:
-    return hitting.moment(start, 1, _each(precision)) if hitting.sure[start] else INFINITY
-
-
-def _each(precision: Precision) -> Precision:
-    """Putting every square's fraction in lowest terms costs several times the solve."""
-    return precision.shared(4) if precision.exact else precision
+    return (
+        hitting.moment(start, 1, precision.for_many_values()) if hitting.sure[start] else INFINITY
+    )
 
 
 def expected_turns(table: MoveTable, request: AccuracyRequest) -> tuple[list[Number], list[Number]]:
@@ -94,7 +91,7 @@ def expected_turns(table: MoveTable, request: AccuracyRequest) -> tuple[list[Num
         return [*found, fmpq(0)]
 
     def finishes(precision: Precision) -> list[Real]:
-        each = _each(precision)
+        each = precision.for_many_values()
         found = (
             hitting.moment(index[at], 0, each) if at in index else fmpq(0) for at in unfinished
         )
@@ -126,7 +123,9 @@ def visits(table: MoveTable, start: int, request: AccuracyRequest) -> list[Numbe
     )
 
     def compute(precision: Precision) -> list[Real]:
-        found = expected.into(beginning, table.squares, table.board.squares + 1, _each(precision))
+        found = expected.into(
+            beginning, table.squares, table.board.squares + 1, precision.for_many_values()
+        )
         if found[start] is not INFINITY:
             found[start] += 1
         return found

@@ -58,6 +58,10 @@ class Precision:
         """The precision for each of `count` pieces of work that share the budget."""
         return replace(self, budget=self.budget / max(count, 1))
 
+    def for_many_values(self) -> "Precision":
+        """Putting every state's fraction in lowest terms costs several times the solve."""
+        return self.shared(4) if self.exact else self
+
     def can_afford(self, cost: Cost) -> bool:
         return cost.seconds <= self.budget and not costs.is_past_memory(cost)
 

@@ -46,7 +46,7 @@ def odds(summary: OddsSummary) -> list[Record]:
         return [
             {"order": ",".join(map(str, order)), "chance": p} for order, p in summary.orders.items()
         ]
-    nobody = {"nobody": summary.nobody} if summary.nobody or summary.nobody.error else {}
+    nobody = {"nobody": summary.nobody} if summary.may_be_drawn else {}
     return [
         {"seat": seat + 1, "from": summary.subject.starts[seat], "win": summary.win[seat]}
         | {f"place_{place}": chance for place, chance in enumerate(places, start=1)}

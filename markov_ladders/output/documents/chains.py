@@ -6,7 +6,7 @@ from ...basics.numbers import Number
 from ...queries.chain_answers import ChainAnalysis, StateClass
 from ..words import Words
 from .blocks import Block, Paragraph, Table, Text
-from .lengths import headline, omissions
+from .lengths import chances_by, headline, omissions
 
 MOST_ROWS = 200
 MOST_ENDS = 6
@@ -22,10 +22,7 @@ def chain_banner(analysis: ChainAnalysis, words: Words) -> Paragraph:
 def chain_answer(analysis: ChainAnalysis, words: Words) -> Iterator[Block]:
     if length := analysis.length:
         yield from headline(length, words)
-        if by := length.by:
-            when = {"n": words.grouped(by.n), "unit": words.unit("steps", by.n)}
-            yield words.paragraph("answers.exactly", **when, **words.stated(by.exactly))
-            yield words.paragraph("answers.within", **when, **words.stated(by.within))
+        yield from chances_by(length, words)
     else:
         yield words.headline("answers.chain.no_absorbing")
     classes = [_class(each, words) for each in analysis.classes[:MOST_ROWS]]

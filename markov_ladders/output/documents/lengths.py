@@ -17,10 +17,7 @@ from .rules import move_in_words
 def length_answer(summary: LengthSummary, words: Words) -> Iterator[Block]:
     unit = words.unit(summary.unit)
     yield from headline(summary, words)
-    if by := summary.by:
-        when = {"n": words.grouped(by.n), "unit": words.unit(summary.unit, by.n)}
-        yield words.paragraph("answers.exactly", **when, **words.stated(by.exactly))
-        yield words.paragraph("answers.within", **when, **words.stated(by.within))
+    yield from chances_by(summary, words)
     if summary.variance_if_finished is not None:
         spread = {"sd": summary.sd, "variance": summary.variance}
         if isinstance(summary.mean, Infinite):
@@ -57,6 +54,13 @@ def headline(summary: LengthSummary, words: Words) -> Iterator[Block]:
         )
     else:
         yield words.headline(f"{section}.mean", **about, **words.stated(summary.mean))
+
+
+def chances_by(summary: LengthSummary, words: Words) -> Iterator[Block]:
+    if by := summary.by:
+        when = {"n": words.grouped(by.n), "unit": words.unit(summary.unit, by.n)}
+        yield words.paragraph("answers.exactly", **when, **words.stated(by.exactly))
+        yield words.paragraph("answers.within", **when, **words.stated(by.within))
 
 
 def whole_figure(summary: LengthSummary, figure: str, words: Words) -> str:

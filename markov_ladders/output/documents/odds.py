@@ -29,10 +29,6 @@ def ends_table(ends: Absorption, words: Words) -> Table:
     return Table([*words.labels("ends_on", "chance"), ""], rows, "l")
 
 
-def _may_be_drawn(odds: OddsSummary) -> bool:
-    return bool(odds.nobody or odds.nobody.error)
-
-
 def odds_answer(odds: OddsSummary, words: Words) -> Iterator[Block]:
     seats, starts = range(1, len(odds.win) + 1), odds.subject.starts
     key = "answers.roll_off_wins" if odds.roll_off else "answers.seat_wins"
@@ -46,7 +42,7 @@ def odds_answer(odds: OddsSummary, words: Words) -> Iterator[Block]:
         )
         yield Paragraph(stated)
     rows = [[str(seat), str(starts[seat - 1]), *words.cells(odds.win[seat - 1])] for seat in seats]
-    if _may_be_drawn(odds):
+    if odds.may_be_drawn:
         rows.append([words("label.nobody"), "", *words.cells(odds.nobody)])
     yield Table([*words.labels("seat", "from", "wins"), ""], rows, "rrl")
     if len(seats) > 2 or odds.nobody:
@@ -65,7 +61,7 @@ def wins_by_players(
     odds: Mapping[int, OddsSummary], shown: Callable[[Number], str], words: Words
 ) -> Table:
     """A row for each number of players, and a column for each seat, and for nobody if need be."""
-    seats, has_nobody = range(1, max(odds) + 1), any(map(_may_be_drawn, odds.values()))
+    seats, has_nobody = range(1, max(odds) + 1), any(own.may_be_drawn for own in odds.values())
     header = [words("label.players"), *(words("label.seat_wins", seat=seat) for seat in seats)]
     rows = [
         [
